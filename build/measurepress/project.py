@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,11 +23,15 @@ class Settings(NamedTuple):
     search: bool = False
     plotly_bundle: str = ""
     series: tuple[str, ...] = ()
+    export: str = ""
+    links: Mapping[str, str] = {}  # each link's words, and its address
+    imports: Mapping[str, Any] = {}  # as typed; measuring/imports checks each entry
 
 
 class Project(NamedTuple):
     root: Path
     settings: Settings
+    settings_text: str = ""
 
     @property
     def content_dir(self) -> Path:
@@ -48,6 +53,10 @@ class Project(NamedTuple):
         """Whether a path is still in the project once its symbolic links are followed."""
         return Path(os.path.realpath(path)).is_relative_to(self.root)
 
+    def setting_line(self, *keys: str) -> int:
+        """The line of a setting in pyproject.toml, as in `setting_line("imports", "runs")`."""
+        return _line_of(self.settings_text, *keys)
+
 
 def open_project(folder: Path) -> Project:
     root = folder.resolve()
@@ -56,7 +65,7 @@ def open_project(folder: Path) -> Project:
         raise ProblemsFound(Problem("content", 0, message))
     file = root / "pyproject.toml"
     text = decode(file.name, file.read_bytes()) if file.exists() else ""
-    project = Project(root, _read_settings(text) if text else Settings())
+    project = Project(root, _read_settings(text) if text else Settings(), text)
     for name in SOURCES:
         source = (root / name).resolve()
         if source.is_relative_to(project.site_dir) or project.site_dir.is_relative_to(source):
@@ -113,6 +122,11 @@ def _expected(name: str, value: object, default: object) -> str:
     if isinstance(default, tuple):
         is_names = isinstance(value, list) and all(isinstance(item, str) for item in value)
         return "" if is_names else 'a list of names, such as ["RoPE", "ALiBi"]'
+    if name == "links":
+        is_links = isinstance(value, dict) and all(isinstance(each, str) for each in value.values())
+        return "" if is_links else 'words with their addresses, such as { Home = "https://example.org" }'
+    if name == "imports":
+        return "" if isinstance(value, dict) else 'names with their paths, such as { runs = "logs/*.csv" }'
     if not isinstance(value, str):
         return "text in quotes"
     if name in ("url", "repository") and value and not re.fullmatch(r"https?://[^\s/]+\S*", value):
@@ -121,6 +135,15 @@ def _expected(name: str, value: object, default: object) -> str:
 
 
 def _problem(text: str, key: str, message: str) -> Problem:
-    table_start = max(text.find("[tool.measurepress]"), 0)
-    found = re.compile(rf"(?m)^[ \t]*[\"']?{re.escape(key)}\b").search(text, table_start)
-    return Problem("pyproject.toml", text.count("\n", 0, found.start()) + 1 if found else 0, message)
+    return Problem("pyproject.toml", _line_of(text, key), message)
+
+
+def _line_of(text: str, *keys: str) -> int:
+    """Each key is sought after the one before it. The line is 0 if the first is not found."""
+    place, line = max(text.find("[tool.measurepress"), 0), 0
+    for key in keys:
+        if found := re.compile(rf"(?m)(^|[.{{,])[ \t]*[\"']?{re.escape(key)}[\"']?[ \t]*[=.\]]").search(
+            text, place
+        ):
+            place, line = found.end() - 1, text.count("\n", 0, found.start()) + 1
+    return line

@@ -1,4 +1,4 @@
-"""Finds the measurements in measure/ and reads their declarations, without importing them."""
+"""What a measurement declares, and how that is read from a script without importing it."""
 
 import ast
 import itertools
@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from measurepress.measuring.tracking.code import assigned_name, loaded_names, parse
 from measurepress.problems import Problem, ProblemsFound, suggest
@@ -34,20 +34,20 @@ def label(params: Params) -> str:
 
 @dataclass
 class Script:
+    """One measurement, whether a Python script, a notebook or an import declares it."""
+
     name: str
-    line: int  # of `def measure`
-    return_line: int
-    parameters: list[str]
-    optional: list[str]  # parameters that have a default
-    declared: dict[str, Any]
-    declared_lines: dict[str, int]
-    results_named: set[str]  # other scripts whose results file this one names
+    path: str  # of the file that declares it, from the project's root
+    kind: Literal["script", "notebook", "import"] = "script"
+    line: int = 1  # of `def measure`, or of the import in the settings
+    return_line: int = 1
+    parameters: list[str] = field(default_factory=list)  # they name its axes and the measurements it uses
+    optional: list[str] = field(default_factory=list)  # parameters that have a default
+    declared: dict[str, Any] = field(default_factory=dict)
+    declared_lines: dict[str, int] = field(default_factory=dict)
+    results_named: set[str] = field(default_factory=set)  # other scripts whose results file this one names
     axes: dict[str, list[Any]] = field(default_factory=dict)
     upstream: dict[str, "Script"] = field(default_factory=dict)
-
-    @property
-    def path(self) -> str:
-        return f"measure/{self.name}.py"
 
     def points(self, given: Params | None = None) -> list[Params]:
         """Every point of the sweep, or those that agree with a point of a later measurement."""
@@ -69,7 +69,7 @@ def find_scripts(project: Project) -> dict[str, Script]:
     scripts, problems = {}, list[Problem]()
     for file in sorted(project.measure_dir.glob("[!.]*.py")):
         try:
-            if script := _read(file):
+            if script := read_script(file):
                 scripts[script.name] = script
         except ProblemsFound as found:
             problems += found.problems
@@ -94,7 +94,8 @@ def find_scripts(project: Project) -> dict[str, Script]:
     return scripts
 
 
-def _read(file: Path) -> Script | None:
+def read_script(file: Path) -> Script | None:
+    """None for a helper, which is a file without a function `measure`."""
     path, source = f"measure/{file.name}", file.read_bytes()
     if b"measure" not in source.replace(b"\0", b""):
         return None
@@ -124,6 +125,7 @@ def _read(file: Path) -> Script | None:
     returns = [node.lineno for node in ast.walk(function) if isinstance(node, ast.Return)]
     return Script(
         name=file.stem,
+        path=path,
         line=function.lineno,
         return_line=max(returns, default=function.lineno),
         parameters=[argument.arg for argument in (*spec.args, *spec.kwonlyargs)],
