@@ -11,6 +11,8 @@ import textwrap
 import time
 from pathlib import Path
 
+import warm_start
+
 REPOSITORY = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "measurepress"]
 
@@ -30,10 +32,14 @@ class Workspace:
         return (self.root / path).read_text(encoding="utf-8")
 
     def run(self, *arguments, env=None, **options):
+        """Any option of subprocess.run, such as `check=False`, gives the command a new Python."""
+        environment = {**os.environ, **(env or {})}
+        if not options and warm_start.can_run(environment):
+            return warm_start.run(arguments, self.root, environment, timeout=300)
         return subprocess.run(
             [*COMMAND, *arguments],
             cwd=self.root,
-            env={**os.environ, **(env or {})},
+            env=environment,
             capture_output=True,
             encoding="utf-8",
             timeout=300,
