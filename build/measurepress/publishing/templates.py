@@ -2,12 +2,15 @@
 
 import datetime
 import traceback
+from functools import partial
 from typing import Any
 
 import jinja2
 from jinja2.bccache import Bucket
+from markupsafe import Markup, escape
 
 from measurepress.articles.syntax.dates import MONTHS
+from measurepress.articles.words import Words
 from measurepress.problems import Problem, ProblemsFound
 from measurepress.publishing.cache import Cache
 from measurepress.publishing.theme import Theme
@@ -52,6 +55,7 @@ class Templates:
             auto_reload=False,
         )
         self.environment.filters["long_date"] = _long_date
+        self.environment.globals["say"] = partial(_say, theme.words)
 
     def render(self, name: str, context: dict[str, Any]) -> bytes:
         try:
@@ -65,6 +69,10 @@ class Templates:
             raise ProblemsFound(
                 Problem(frames[-1].filename, frames[-1].lineno or 1, _reason(error))
             ) from None
+
+
+def _say(words: Words, phrase: str, /, **gaps: object) -> Markup:
+    return Markup(words.html(phrase, **{name: escape(value) for name, value in gaps.items()}))
 
 
 def _reason(error: Exception) -> str:

@@ -16,10 +16,12 @@ from rjsmin import jsmin
 
 import measurepress
 from measurepress.articles.project_files import is_publishable
+from measurepress.articles.words import Words
 from measurepress.files import digest
 from measurepress.patterns import regex
 from measurepress.problems import Problem, ProblemsFound, decode
 from measurepress.project import Project
+from measurepress.publishing.wording import checked_words, with_words
 
 PACKAGE = Path(measurepress.__file__).parent
 BUILT_IN = PACKAGE / "theme" if (PACKAGE / "theme").is_dir() else PACKAGE.parent.parent / "templates"
@@ -38,6 +40,7 @@ class Theme:
     key: str
     added: set[str]  # by the project
     replaced: set[str]
+    words: Words
     _scripts: dict[tuple[str, ...], tuple[str, bytes]] = field(default_factory=dict)
     _published: dict[tuple[str, ...], tuple[str, bytes]] = field(default_factory=dict)
 
@@ -142,9 +145,12 @@ class Theme:
 
     def compact(self, name: str) -> str:
         """Our own files lose their comments and spaces. A project's are published as they were written."""
-        if name in self.added or name in self.replaced:
-            return self.text(name)
-        return cssmin(self.text(name)) if name.endswith(".css") else jsmin(self.text(name))
+        text, is_style = self.text(name), name.endswith(".css")
+        if name in self.added:
+            return text
+        if name not in self.replaced:
+            text = cssmin(text) if is_style else jsmin(text)
+        return with_words(text, self.words, is_style)
 
 
 def load_theme(project: Project) -> Theme:
@@ -157,7 +163,10 @@ def load_theme(project: Project) -> Theme:
     files = {name: Path(path).read_bytes() for name, path in sorted((ours | theirs).items())}
     key = digest(repr([(name, digest(data)) for name, data in files.items()]).encode())
     replaced = {name for name in theirs.keys() & ours.keys() if files[name] != Path(ours[name]).read_bytes()}
-    return Theme(files, key, theirs.keys() - ours.keys(), replaced)
+    words = Words({})
+    if "words.toml" in replaced:
+        words = checked_words(files["words.toml"], Path(ours["words.toml"]).read_bytes())
+    return Theme(files, key, theirs.keys() - ours.keys(), replaced, words)
 
 
 def _tag(path: str, root: str, is_module: bool = False) -> str:

@@ -5,7 +5,7 @@ function wakeSearch() {
   if (!input) return;
   const [status, list] = input.parentNode.querySelectorAll("p, ul");
   if (location.protocol === "file:") {
-    input.placeholder = "Search needs the site to be served over HTTP";
+    input.placeholder = say("Search needs the site to be served over HTTP");
     return;
   }
   input.disabled = false;
@@ -16,10 +16,10 @@ function wakeSearch() {
     const results = query.trim() ? await pagesWith(query) : [];
     const pages = await Promise.all(results.slice(0, 20).map((result) => result.data()));
     if (query !== input.value) return;
-    status.textContent = query && `${results.length} found`;
+    status.textContent = query && say("{count} found", { count: results.length });
     list.replaceChildren(...pages.map(searchResult));
   }
-  input.addEventListener("input", () => showResults().catch(() => (status.textContent = "The search did not load.")));
+  input.addEventListener("input", () => showResults().catch(() => (status.textContent = say("The search did not load."))));
   addEventListener("pageshow", () => input.value && showResults());
 }
 
