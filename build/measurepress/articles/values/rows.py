@@ -1,11 +1,13 @@
 """Tables of measured rows, and the filters that cut them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values.arithmetic import mean
 from measurepress.articles.values.comparisons import identity
 from measurepress.articles.values.wording import briefly, kind_of
+from measurepress.measuring.imports.columns import Columns
 from measurepress.problems import suggest
 
 Rows = list[dict[str, Any]]
@@ -27,6 +29,8 @@ def look_up(holder: Any, key: Any, source: str = "this") -> Any:
 
 
 def as_rows(table: Any, source: str = "this") -> Rows:
+    if isinstance(table, Columns):
+        return list(table.rows)
     if isinstance(table, list | tuple) and all(isinstance(row, dict) for row in table):
         return list(table)
     if isinstance(table, dict) and table and all(isinstance(cells, list) for cells in table.values()):
@@ -39,19 +43,35 @@ def as_rows(table: Any, source: str = "this") -> Rows:
     raise Mistake(f"{source} is {kind_of(table)}, not a table; {advice}")
 
 
-def column_names(rows: Rows) -> list[str]:
+def as_table(table: Any, source: str = "this") -> Rows | Columns:
+    """As `as_rows`, but a long table stays in its columns."""
+    return table if isinstance(table, Columns) else as_rows(table, source)
+
+
+def as_columns(table: Rows | Columns, names: Iterable[str]) -> Columns:
+    names = list(names)
+    for name in names:
+        require_column(table, name)
+    if isinstance(table, Columns):
+        return Columns({name: table.by_name[name] for name in names})
+    return Columns.of(table, names)
+
+
+def column_names(rows: Rows | Columns) -> list[str]:
+    if isinstance(rows, Columns):
+        return list(rows.by_name)
     return list(dict.fromkeys(name for row in rows for name in row))
 
 
-def require_column(rows: Rows, name: object) -> None:
-    if rows and not any(name in row for row in rows):
+def require_column(rows: Rows | Columns, name: object) -> None:
+    if rows and not (name in rows.by_name if isinstance(rows, Columns) else any(name in row for row in rows)):
         raise Mistake(f"there is no column '{name}'{suggest(str(name), column_names(rows))}")
 
 
 def column(table: Any, name: str) -> list[Any]:
-    rows = as_rows(table)
+    rows = as_table(table)
     require_column(rows, name)
-    return [row.get(name) for row in rows]
+    return rows.by_name[name].cells() if isinstance(rows, Columns) else [row.get(name) for row in rows]
 
 
 def unnest(table: Any, name: str) -> Rows:

@@ -1,0 +1,68 @@
+"""What several runs come to: their mean, its uncertainty and their count. Charts and tables ask here too."""
+
+import math
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from measurepress.articles.mistakes import Mistake
+from measurepress.articles.values import arithmetic
+from measurepress.articles.values.student import critical_t
+from measurepress.problems import suggest
+
+LEVEL = 0.95
+# Each kind of uncertainty, and what a page calls it.
+UNCERTAINTIES = {
+    "range": "range",
+    "sd": "standard deviation",
+    "sem": "standard error",
+    "ci": "95% confidence interval",
+}
+
+
+class Estimate(NamedTuple):
+    """Numbers, or arrays with a number for each place. Only the range of a single run is known."""
+
+    mean: Any
+    low: Any
+    high: Any
+    margin: Any  # what follows the ±; None for a range
+    runs: int
+
+
+def estimate(runs: Any, uncertainty: str, level: float = LEVEL) -> Estimate:
+    """`runs` is a list with a number for each run, or an array of the shape (runs, places).
+
+    No run may be missing, for the caller must say on the page which ones it left out.
+    """
+    count, is_list = len(runs), isinstance(runs, list)
+    mean = arithmetic.mean(runs) if is_list else runs.mean(axis=0)
+    if uncertainty == "range":
+        low, high = (min(runs), max(runs)) if is_list else (runs.min(axis=0), runs.max(axis=0))
+        return Estimate(mean, low, high, None, count)
+    if count < 2:
+        return Estimate(mean, None, None, None, count)
+    margin = arithmetic.stdev(runs) if is_list else runs.std(axis=0, ddof=1)
+    if uncertainty != "sd":
+        margin = margin / math.sqrt(count)
+    if uncertainty == "ci":
+        margin = margin * critical_t(level, count - 1)
+    return Estimate(mean, mean - margin, mean + margin, margin, count)
+
+
+def read_uncertainty(given: Any, default: str) -> str:
+    """The value of a block's `uncertainty:`."""
+    name = default if given is None else str(given).lower()
+    if name not in UNCERTAINTIES:
+        advice = suggest(name, UNCERTAINTIES) or "; write range, sd, sem or ci"
+        raise Mistake(f"unknown uncertainty '{given}'{advice}")
+    return name
+
+
+def describe(uncertainty: str, counts: Collection[int], spread: str) -> str:
+    """Such as "Mean ± standard deviation of 3 to 5 runs (seed)", for a page to say what it shows."""
+    fewest, most = min(counts), max(counts)
+    if most == 1:
+        return f"One run ({spread})"
+    how_many = str(most) if fewest == most else f"{fewest} to {most}"
+    joint = "and" if uncertainty == "range" else "±"
+    return f"Mean {joint} {UNCERTAINTIES[uncertainty]} of {how_many} runs ({spread})"

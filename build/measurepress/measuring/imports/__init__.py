@@ -1,0 +1,1 @@
+"""Measurements without a script: tables that are read from files which were made elsewhere."""
