@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
 from measurepress.articles.anchors import Anchors
@@ -12,6 +13,7 @@ from measurepress.articles.memo import Memo
 from measurepress.articles.mistakes import Mistakes
 from measurepress.articles.project_files import ProjectFiles
 from measurepress.articles.syntax.nodes import Node, Parts, walk
+from measurepress.articles.words import Words, read_words
 
 T = TypeVar("T")
 
@@ -44,6 +46,11 @@ class Page:
     def root(self) -> str:
         """The way from this page to the top of the site."""
         return "../" * self.source.count("/")
+
+    @cached_property
+    def say(self) -> Words:
+        """Gives the project's wording of a phrase: `say("Figure {number}", number=2)`."""
+        return read_words(self.files)
 
     def own(self, kind: type[T]) -> T:
         """This page's one instance of a class, in which a block keeps what its nodes share."""
