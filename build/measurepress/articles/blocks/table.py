@@ -10,6 +10,7 @@ from measurepress.articles.blocks.data import SHARED_KEYS, DataBlock, read_data_
 from measurepress.articles.blocks.elements import scrolling
 from measurepress.articles.blocks.labels import Labels
 from measurepress.articles.context import Context
+from measurepress.articles.grid import Grid
 from measurepress.articles.mistakes import Mistake, on_line
 from measurepress.articles.syntax.nodes import Fence
 from measurepress.articles.values.expressions import Expression, parse_format
@@ -37,7 +38,7 @@ def render(node: Fence, context: Context) -> Fragment:
     labels.add(block.typed, block.data_line)
     tables = context.in_each_state(needs, lambda state: _table_in(state, block))
     html = context.slot(needs, {setting: table.html(labels.html) for setting, table in tables.items()}, "div")
-    cells = {setting: table.cells for setting, table in tables.items()}
+    cells = {setting: Grid(*table) for setting, table in tables.items()}
     shown = context.shown(node, context.page.anchors.labels[node], needs, cells)
     return Fragment(captioned(node, context, scrolling(html), caption, block.measured), shown)
 

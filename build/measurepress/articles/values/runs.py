@@ -7,16 +7,11 @@ from typing import Any, NamedTuple
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values import arithmetic
 from measurepress.articles.values.student import critical_t
+from measurepress.articles.words import Words
 from measurepress.problems import suggest
 
 LEVEL = 0.95
-# Each kind of uncertainty, and what a page calls it.
-UNCERTAINTIES = {
-    "range": "range",
-    "sd": "standard deviation",
-    "sem": "standard error",
-    "ci": "95% confidence interval",
-}
+UNCERTAINTIES = ("range", "sd", "sem", "ci")
 
 
 class Estimate(NamedTuple):
@@ -58,11 +53,15 @@ def read_uncertainty(given: Any, default: str) -> str:
     return name
 
 
-def describe(uncertainty: str, counts: Collection[int], spread: str) -> str:
-    """Such as "Mean ± standard deviation of 3 to 5 runs (seed)", for a page to say what it shows."""
+def describe(uncertainty: str, counts: Collection[int], say: Words) -> str:
+    """Such as "Mean ± standard deviation of 3 to 5 runs", for a page to say what it shows."""
     fewest, most = min(counts), max(counts)
     if most == 1:
-        return f"One run ({spread})"
-    how_many = str(most) if fewest == most else f"{fewest} to {most}"
-    joint = "and" if uncertainty == "range" else "±"
-    return f"Mean {joint} {UNCERTAINTIES[uncertainty]} of {how_many} runs ({spread})"
+        return say("One run")
+    count = most if fewest == most else say("{fewest} to {most}", fewest=fewest, most=most)
+    return {
+        "range": say("Mean and range of {count} runs", count=count),
+        "sd": say("Mean ± standard deviation of {count} runs", count=count),
+        "sem": say("Mean ± standard error of {count} runs", count=count),
+        "ci": say("Mean and 95% confidence interval of {count} runs", count=count),
+    }[uncertainty]
