@@ -14,10 +14,10 @@ WRITTEN = {
     # The decimal that people see is rounded, halves away from zero.
     "0.29 | round(2, 'floor')": "0.29",
     "1.1 | round(2, 'ceil')": "1.10",
-    "-0.291 | round(2, 'floor')": "-0.30",
+    "-0.291 | round(2, 'floor')": "−0.30",
     "0.565 | round(2)": "0.57",
     "2.5 | round": "3",
-    "-2.5 | round": "-3",
+    "-2.5 | round": "−3",
     "0.49999999999999994 | round": "0",
     "1250 | round(-2)": "1300",
     "1e22 | round": "10,000,000,000,000,000,000,000",
@@ -52,7 +52,7 @@ WRITTEN = {
     "0.285 | percent": "29%",
     "0.9996 | percent": "99.96%",
     "0.004 | percent": "0.4%",
-    "-0.0004 | percent(1)": "-0.04%",
+    "-0.0004 | percent(1)": "−0.04%",
     "1.002 | percent": "100.2%",
     "1e-12 | percent": "1 × 10⁻¹⁰%",
     "0.999 | percent(0, 'floor')": "99%",
@@ -60,6 +60,15 @@ WRITTEN = {
     "1 | percent": "100%",
     "0 | percent(1)": "0.0%",
     "0.05 | percent | signed": "+5%",
+    # A reader gets a true minus, however the text was put together, and a hyphen stays a hyphen.
+    "-12": "−12",
+    "-0.00001245": "−1.25 × 10⁻⁵",
+    "-0.5 | round(2) | signed": "−0.50",
+    "-0.00001 | format('.1e')": "−1.0e-05",
+    "-0.25 | format('.0%')": "−25%",
+    "'%d-%d, %s, %s' | format(-1, 2, -1.5, 'GPT-2')": "−1-2, −1.5, GPT-2",
+    "('top-' ~ 5 ~ ' at ' ~ -3) + '.'": "top-5 at −3.",
+    "[-1, 'a-b', -2.5] | join": "−1, a-b, −2.5",
     # Sums come out as on paper.
     "(0.1 + 0.2) | round(1, 'ceil')": "0.3",
     "(100.1 - 100) | round(1, 'floor')": "0.1",
@@ -205,7 +214,16 @@ def test_rounding_agrees_with_whole_number_arithmetic():
     values = {"all": [count / 10**4 for count in counts]}
     for method, way in ways.items():
         text = visible(f"{{{{ m.all | map('round', 3, '{method}') | join(' ') }}}}", m=values)
-        assert [Fraction(word) * 1000 for word in text.split()] == [way(Fraction(n, 10)) for n in counts]
+        assert [Fraction(word) * 1000 for word in text.replace("−", "-").split()] == [
+            way(Fraction(n, 10)) for n in counts
+        ]
+
+
+def test_a_minus_is_a_hyphen_where_a_program_reads_it():
+    m = {"n": -3, "at-3": 7}
+    assert visible("{{ m['at' ~ m.n] }} {{ m.n | format('.1f') == '-3.0' }}", m=m) == "7 yes"
+    link = '[{{ m.n }}](https://example.org/−/{{ m.n }} "At {{ m.n }}")'
+    assert '<a href="https://example.org/−/-3" title="At −3">−3</a>' in read(link, m=m).body.html
 
 
 def test_a_control_can_mix_words_with_numbers():
@@ -216,7 +234,7 @@ def test_a_control_can_mix_words_with_numbers():
 def test_cited_figures_are_shown_as_typed():
     cited = "```table\ndata: {}\nsource: paper\n```"
     typed = "\n  - {a: 99.95, b: 1.50, c: 0.12345}\n  - {a: -1234.5678, b: 3e-4, c: 12}"
-    assert cells(cited.format(typed)) == ["99.95", "1.50", "0.12345", "-1234.5678", "3e-4", "12"]
+    assert cells(cited.format(typed)) == ["99.95", "1.50", "0.12345", "−1234.5678", "3e-4", "12"]
     assert cells(cited.format("{a: [99.95, 0.9999]}\nformats: {a: round(1)}")) == ["100.0", "1.0"]
     assert cells("```let\nrows: [{'a': 99.95}]\n```\n" + cited.format("rows")) == ["99.95"]
     assert visible("```let\ntheirs: 99.950\n```\n{{ theirs }} {{ theirs + 1 }}") == "99.950 101"

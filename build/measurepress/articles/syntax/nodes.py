@@ -35,6 +35,7 @@ class Container(Node):
 @dataclass(eq=False)
 class Value(Node):
     source: str
+    is_data: bool = False  # it is part of an address or a style, and no reader sees it
 
 
 @dataclass(eq=False)

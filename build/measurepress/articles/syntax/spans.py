@@ -14,6 +14,7 @@ from measurepress.patterns import regex
 
 EXPRESSION = r"""(?:"[^"\n]*"|'[^'\n]*'|\{(?!\{)(?:[^{}]|\{[^{}]*\})*+\}|[^{}"']|["'](?![^\n]*["']))*?"""
 VALUE = regex(rf"\{{\{{({EXPRESSION})\}}\}}")
+WORDED_ATTRIBUTES = ("alt", "title", "aria-label")
 JEKYLL_ADDRESS = regex(r"\bsite\.baseurl\b|\| *(?:relative|absolute)_url\b")
 
 
@@ -112,13 +113,14 @@ class Spans:
     def literal(self, text: str) -> str:
         return self.stash.token(escape(text))
 
-    def value(self, source: str) -> str:
+    def value(self, source: str, is_data: bool = False) -> str:
         if JEKYLL_ADDRESS.search(source):
             self.refuse(
                 "this is Jekyll's way to an address; write the path alone, with / for the top of content/"
             )
             return "#"
-        return self.stash.token(Value(self.line, source.replace("\\|", "|").strip()))
+        return self.stash.token(Value(self.line, source.replace("\\|", "|").strip(), is_data))
 
-    def attribute(self, text: str) -> str:
-        return escape(unescape(VALUE.sub(lambda match: self.value(match[1]), text)))
+    def attribute(self, name: str, text: str) -> str:
+        is_data = name.lower() not in WORDED_ATTRIBUTES
+        return escape(unescape(VALUE.sub(lambda match: self.value(match[1], is_data), text)))

@@ -16,7 +16,7 @@ from measurepress.articles.values.lists import TESTS
 from measurepress.articles.values.picking import Indexes
 from measurepress.articles.values.rounding import EXACT, decimal_of
 from measurepress.articles.values.rows import look_up
-from measurepress.articles.values.wording import Worded, briefly, in_full, kind_of, show
+from measurepress.articles.values.wording import Worded, as_data, briefly, in_full, kind_of, phrase
 from measurepress.problems import suggest
 
 TEST_NAMES = {"lteq": "le", "gteq": "ge", "notin": "in"}  # where a comparison's own name is another
@@ -80,9 +80,7 @@ class Evaluation(NamedTuple):
                 chosen = node.expr1 if self._condition(node.test) else node.expr2
                 return self.of(chosen) if chosen else ""
             case nodes.Concat():
-                texts = [show(self.of(part), spell(part)) for part in node.nodes]
-                require_short(sum(map(len, texts)))
-                return "".join(texts)
+                return _joined([(self.of(part), spell(part)) for part in node.nodes])
             case nodes.List() | nodes.Tuple():
                 return bounded([self._item(item) for item in node.items])
             case nodes.Dict():
@@ -171,14 +169,22 @@ class Evaluation(NamedTuple):
 def _combine(symbol: str, left: Any, right: Any) -> Any:
     if symbol == "%" and isinstance(left, str):
         return formatted(left, *(right if isinstance(right, list) else [right]))
-    if symbol == "+" and isinstance(left, list | str) and type(left) is type(right):
-        return bounded(left + right)  # type: ignore[operator]
+    if symbol == "+" and isinstance(left, str) and isinstance(right, str):
+        return _joined([(left, ""), (right, "")])
+    if symbol == "+" and isinstance(left, list) and isinstance(right, list):
+        return bounded(left + right)
     return calculate(symbol, left, right)
+
+
+def _joined(parts: list[tuple[Any, str]]) -> str:
+    """Each value comes with its name for a message."""
+    require_short(sum(len(as_data(*part)) for part in parts))
+    return phrase(lambda write: "".join(write(*part) for part in parts))
 
 
 def _key(value: Any) -> str:
     """As a measurement's keys are stored, and as they are looked up."""
-    return str(value) if isinstance(value, int | float) else show(value, "a key")
+    return str(value) if isinstance(value, int | float) else as_data(value, "a key")
 
 
 def spell(node: nodes.Node | None) -> str:

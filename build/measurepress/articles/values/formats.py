@@ -1,7 +1,9 @@
 """The filters that say how a number is written."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from measurepress.articles.mistakes import Mistake
@@ -17,7 +19,16 @@ from measurepress.articles.values.rounding import (
     to_percent,
     to_places,
 )
-from measurepress.articles.values.wording import InUnits, Worded, in_full, is_plain, show, with_power, written
+from measurepress.articles.values.wording import (
+    InUnits,
+    Worded,
+    as_data,
+    in_full,
+    is_plain,
+    phrase,
+    with_power,
+    written,
+)
 from measurepress.patterns import regex
 
 LARGE_NUMBERS = ((12, "trillion"), (9, "billion"), (6, "million"))
@@ -58,7 +69,7 @@ def percent(value: Any, places: int = 0, method: str = "common") -> InUnits:
 def signed(value: Any) -> Worded:
     kind = type(value) if isinstance(value, Worded) else Worded
     size = value if isinstance(value, Worded) else number(value, "'signed'") + 0
-    return kind(size, ("+" if size > 0 else "") + show(size).removeprefix("+"))
+    return kind(size, ("+" if size > 0 else "") + as_data(size).removeprefix("+"))
 
 
 def compact(value: Any, digits: int = 2, method: str = "common") -> Worded:
@@ -93,8 +104,10 @@ def formatted(first: Any, *values: Any) -> str:
     value = number(first, "'format'")
     if letter == "%":
         result = to_percent(value, int(precision or 6))
-        return format(result, f"{flags}f") + "%"
-    return format(_for_pattern(value, precision, letter or ("g" if precision else "")), values[0])
+        text = format(result, f"{flags}f") + "%"
+    else:
+        text = format(_for_pattern(value, precision, letter or ("g" if precision else "")), values[0])
+    return phrase(lambda write: write(Worded(value, text)))
 
 
 def _like_printf(pattern: str, values: list[Any]) -> str:
@@ -104,16 +117,19 @@ def _like_printf(pattern: str, values: list[Any]) -> str:
             f"the pattern {pattern[:80]!r} has places for {len(places)} values, not {len(values)};"
             " write it as '%.2f' | format(x)"
         )
-    ready: list[Any] = []
     for place, value in zip(places, values, strict=True):
         _require_narrow(place[0])
-        text = show(value)
-        require_short(len(text) * len(values))
-        if place[2] in "sra":
-            ready.append(text if isinstance(value, Worded) else value)
-        else:
-            ready.append(_for_pattern(number(value, f"'{place[0]}'"), place[1], place[2]))
-    return pattern % tuple(ready)
+        require_short(len(as_data(value)) * len(values))
+    frame = PRINTF.sub(lambda place: place[0] if place[2] == "%" else "%s", pattern)
+    return phrase(lambda write: frame % tuple(map(partial(_in_place, write), places, values)))
+
+
+def _in_place(write: Callable[[Any], str], place: re.Match[str], value: Any) -> str:
+    if place[2] not in "sra":
+        return write(Worded(0, place[0] % _for_pattern(number(value, f"'{place[0]}'"), place[1], place[2])))
+    if isinstance(value, Worded | str):
+        return place[0] % write(value)
+    return write(Worded(0, place[0] % value))
 
 
 def _for_pattern(value: float, precision: str | None, letter: str) -> float:

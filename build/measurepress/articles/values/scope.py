@@ -11,7 +11,7 @@ from measurepress.articles.syntax.fields import Field
 from measurepress.articles.syntax.spans import VALUE
 from measurepress.articles.values.evaluation import Evaluation, Shared
 from measurepress.articles.values.expressions import parse_expression
-from measurepress.articles.values.wording import as_typed, show
+from measurepress.articles.values.wording import as_typed, phrase
 from measurepress.measuring.results import Result
 from measurepress.patterns import regex
 from measurepress.problems import suggest
@@ -125,8 +125,9 @@ class Scope:
             return structure
         if whole := VALUE.fullmatch(structure):
             return self.evaluate(whole[1].strip(), state)
-        return VALUE.sub(
-            lambda match: show(self.evaluate(match[1].strip(), state), match[1].strip()), structure
+        values = {source: self.evaluate(source.strip(), state) for source in VALUE.findall(structure)}
+        return phrase(
+            lambda write: VALUE.sub(lambda match: write(values[match[1]], match[1].strip()), structure)
         )
 
     def describe(self, state: State, controls: Sequence[int]) -> str:

@@ -1,6 +1,7 @@
 """How a value is written on a page, and what it is called in a message."""
 
 import math
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # HTML, XML and UTF-8 cannot hold these.
 CONTROL = regex(f"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff{MARKS}]")
 FIGURE = regex(r"\W{0,3}\d[\d.,\s]*+(?:±[\d.\s]++)?\D{0,3}")
+SIGN = regex(r"(?<![eE])-")  # 1e-5 is a programmer's spelling, and keeps its hyphen
 SMALLEST_PLAIN, LARGEST_PLAIN = Decimal("1e-4"), Decimal("1e15")
 DEFAULT_DIGITS = 3
 
@@ -31,6 +33,12 @@ class Worded(float):
 
 class InUnits(Worded):
     """Shown as another number than it is, as 0.9 is 90%. So nothing may calculate or compare with it."""
+
+
+class Phrase(str):
+    """Text made with a negative number. As a key or a file's name it has a hyphen, and on a page a minus."""
+
+    text: str
 
 
 def as_typed(text: str) -> Worded:
@@ -69,6 +77,30 @@ def briefly(value: Any) -> str:
 
 
 def show(value: Any, source: str = "this") -> str:
+    """For readers, who get a true minus."""
+    if isinstance(value, Phrase):
+        return as_data(value.text)
+    text = as_data(value, source)
+    return text if isinstance(value, str) else with_minus(text)
+
+
+def with_minus(numeral: str) -> str:
+    return SIGN.sub("−", numeral) if "-" in numeral else numeral
+
+
+def phrase(build: Callable[[Callable[..., str]], str]) -> str:
+    """Text made of values, whose use is not known yet. `build` writes them with the function that it gets."""
+    data = build(as_data)
+    text = build(show) if "-" in data else data
+    if text == data:
+        return data
+    both = Phrase(data)
+    both.text = text
+    return both
+
+
+def as_data(value: Any, source: str = "this") -> str:
+    """For an address, a key, a style or anything else that a program reads. A minus is a hyphen there."""
     if isinstance(value, str):
         return CONTROL.sub("\ufffd", value)
     if isinstance(value, bool):

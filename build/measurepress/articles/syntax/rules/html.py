@@ -37,7 +37,7 @@ def _code_of_the_theme(spans: Spans, match: re.Match[str]) -> str:
 def _read_tag(spans: Spans, match: re.Match[str], line: int) -> Tag:
     text, start = match.string, match.start()
     written = ATTRIBUTE.findall(match["attributes"].removesuffix("/"))
-    attributes = {name.lower(): spans.attribute("".join(values)) for name, *values in written}
+    attributes = {name.lower(): spans.attribute(name, "".join(values)) for name, *values in written}
     is_mention = MENTION_BEFORE.search(text[max(0, start - 2) : start]) and MENTION_AFTER.match(
         text, match.end()
     )

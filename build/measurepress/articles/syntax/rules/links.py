@@ -36,7 +36,9 @@ def _link_to(spans: Spans, destination: str, title: str) -> Element:
     node = Element(spans.line, "a")
     destination = destination[1:-1] if destination.startswith("<") else destination
     for name, text in {"href": destination, **({"title": title} if title else {})}.items():
-        node.attributes[name] = spans.stash.restore(spans.attribute(re.sub(r"\\([()\"'\\_*])", r"\1", text)))
+        node.attributes[name] = spans.stash.restore(
+            spans.attribute(name, re.sub(r"\\([()\"'\\_*])", r"\1", text))
+        )
     return node
 
 
@@ -75,7 +77,7 @@ def _written_out(spans: Spans) -> Element | None:
         return None
     node = _link_to(spans, found["to"], (found["title"] or "")[1:-1])
     if spans.text.startswith("{", spans.end) and (listed := spans.take(ATTRIBUTES)):
-        given = {name: spans.attribute(text) for name, text in read_attribute_list(listed[0]).items()}
+        given = {name: spans.attribute(name, text) for name, text in read_attribute_list(listed[0]).items()}
         if given.get("id", "").startswith("fig-"):  # its caption would become a description that nobody sees
             spans.refuse("this is a figure of Quarto's; write a ```figure block with file, caption and id")
         accept_attributes(node, given, spans.stash, spans.mistakes)
