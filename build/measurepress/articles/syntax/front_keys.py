@@ -5,6 +5,7 @@ from collections.abc import Collection
 KEYS = ("title", "summary", "date", "authors", "draft", "doi", "image", "cite", "order")
 SYNONYMS = {"author": "authors", "description": "summary", "excerpt": "summary"}
 PUBLISHED = ("published", "publish", "dg-publish")  # false makes a draft
+TAGS = ("tags", "categories", "tag", "category")
 OURS = (*KEYS, *SYNONYMS, *PUBLISHED)
 # Keys of other generators that happen to be one letter from one of ours.
 LOOKALIKES = frozenset(

@@ -9,7 +9,7 @@ from measurepress.articles.mistakes import Mistake, Mistakes
 from measurepress.articles.syntax.authors import read_authors
 from measurepress.articles.syntax.dates import read_date
 from measurepress.articles.syntax.fields import KEY, Field, split_fields
-from measurepress.articles.syntax.front_keys import KEYS, OURS, PUBLISHED, SYNONYMS, near_miss
+from measurepress.articles.syntax.front_keys import KEYS, OURS, PUBLISHED, SYNONYMS, TAGS, near_miss
 from measurepress.patterns import regex
 
 BORDER = regex(r"\s*(-{3,}|[–—][-–—]*|\.\.\.)\s*")  # word processors turn --- into a dash
@@ -23,6 +23,7 @@ HIDING_LINE = (
     r"""(?im)^ {0,3}["']?(?:draft|publish(?:ed)?)["']? *[:=] *["']?(?:true|false|yes|no)\b["']? *(?:#.*)?$"""
 )
 HIDES = ("draft", *PUBLISHED)
+NOTHING = ("false", "null", "~")
 DOI = regex(r"(?i)(?:https?://(?:dx\.)?doi\.org/|doi:\s*)?(10\.\d{4,9}/\S+)")
 
 
@@ -36,6 +37,7 @@ class FrontMatter(NamedTuple):
     image: str = ""  # an address, as in a link
     cite: bool = False
     order: int | None = None
+    tags: tuple[str, ...] = ()
     extra: tuple[tuple[str, Any], ...] = ()  # the keys of other generators, for the templates
 
 
@@ -50,7 +52,17 @@ def read_front_matter(lines: list[str], mistakes: Mistakes) -> FrontMatter:
         with mistakes.at(field.line):
             _refuse_indented(name, field)
             front = _with_field(front, name, field, given)
+    _require_date(front, mistakes)
     return front
+
+
+def _require_date(front: FrontMatter, mistakes: Mistakes) -> None:
+    """A draft has not been published yet, so it may wait for its date."""
+    is_dated = "date" in front.fields and front.fields["date"].code()
+    if (front.cite or front.doi) and not is_dated and not front.draft:
+        reason = "a page that is to be cited needs a date, or Google Scholar ignores it"
+        line = front.fields["cite" if front.cite else "doi"].line
+        mistakes.add(line, f"{reason}; add one, as 'date: 2026-03-01'")
 
 
 def _borders(lines: list[str], mistakes: Mistakes) -> tuple[int, int]:
@@ -108,6 +120,8 @@ def _with_field(front: FrontMatter, name: str, field: Field, given: dict[str, Fi
         return front._replace(draft=True)
     if name in SYNONYMS and SYNONYMS[name] not in given.keys() | front.fields.keys():
         name = SYNONYMS[name]
+    if name in TAGS:  # templates find them in `extra` too
+        front = front._replace(tags=_with_tags(front.tags, name, field))
     if name not in KEYS:
         return front._replace(extra=(*front.extra, (name, _any_value(field))))
     front.fields[name] = field
@@ -137,6 +151,18 @@ def _any_value(field: Field) -> Any:
     return field.text()
 
 
+def _with_tags(earlier: tuple[str, ...], name: str, field: Field) -> tuple[str, ...]:
+    """A tag that is given twice keeps its first spelling. Obsidian writes a tag as #name."""
+    given = field.structure(typed=False) if field.is_structured() else re.split(r",|\s(?=#)", field.code())
+    if not isinstance(given, list) or not all(isinstance(tag, str) and "{{" not in tag for tag in given):
+        raise Mistake(f"'{name}' is a list of plain words, such as [attention, small models]")
+    tags: dict[str, str] = {}
+    for tag in (*earlier, *(" ".join(tag.split()).removeprefix("#") for tag in given)):
+        if tag.lower() not in ("", *NOTHING):
+            tags.setdefault(tag.casefold(), tag)
+    return tuple(tags.values())
+
+
 def _doi(text: str) -> str:
     found = DOI.fullmatch(text)
     if not found:
@@ -152,7 +178,7 @@ def _order(text: str) -> int:
 
 def _image(field: Field) -> str:
     if not field.is_structured():
-        return "" if field.code().lower() in ("false", "null", "~") else field.code()
+        return "" if field.code().lower() in NOTHING else field.code()
     given = field.structure(typed=False)
     paths = [given.get(key) for key in ("path", "src", "url", "feature")] if isinstance(given, dict) else []
     path = next(filter(None, paths), None)
