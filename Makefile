@@ -2,11 +2,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 TORCH := torch==2.13.0
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+APT_INSTALL := [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq && apt-get install -y -qq
 
-.PHONY: site test test-firefox lint benchmark
+.PHONY: site reproduce test test-firefox lint benchmark
 
-site: .venv/has-measure
+# Fresh results need neither torch nor transformers, so those are installed only when a result is stale.
+site: .venv/can-build
+	@if $(BIN)/python build.py status | grep -Eq '^[^ ]+ +stale'; then $(MAKE) .venv/has-measure; fi
 	$(BIN)/python build.py
+
+# In `make reproduce order length`, the further words name measurements, and are no targets of their own.
+ifeq ($(firstword $(MAKECMDGOALS)),reproduce)
+NAMES := $(wordlist 2,$(words $(MAKECMDGOALS)),$(MAKECMDGOALS))
+.PHONY: $(NAMES)
+$(NAMES): ; @:
+endif
+reproduce: .venv/has-measure
+	$(BIN)/python build.py reproduce $(NAMES)
 
 test: .venv/has-test chromium strace
 	$(BIN)/python -m compileall -q build  # or, where Python may not write bytecode, each test would compile it
@@ -33,6 +45,10 @@ endif
 	|| { echo "$(PYTHON) is not Python 3.11 or newer; name one that is: make PYTHON=python3.12" >&2; exit 1; }
 	$(PYTHON) -m venv --clear .venv
 
+.venv/can-build: pyproject.toml .venv/pyvenv.cfg
+	$(BIN)/pip install -q --no-compile -e '.[stills]'
+	touch $@
+
 .venv/has-%: pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/pip install -q $(TORCH) -e '.[stills,$*]'
 	touch $@
@@ -41,17 +57,17 @@ endif
 .PHONY: chromium
 chromium: .venv/has-test
 	@[ -n "$$CHROMIUM" ] || command -v chromium >/dev/null || command -v google-chrome >/dev/null \
-	|| { [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq && apt-get install -y -qq chromium; } \
+	|| { $(APT_INSTALL) chromium; } \
 	|| $(BIN)/playwright install chromium
 
 .PHONY: strace
 strace:
 	@command -v strace >/dev/null \
-	|| { [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq && apt-get install -y -qq strace; } \
+	|| { $(APT_INSTALL) strace; } \
 	|| { echo "the tests need strace: install it" >&2; exit 1; }
 
 .PHONY: firefox
 firefox:
 	@[ -n "$$FIREFOX" ] || command -v firefox-esr >/dev/null || command -v firefox >/dev/null \
-	|| { [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq && apt-get install -y -qq firefox-esr; } \
+	|| { $(APT_INSTALL) firefox-esr; } \
 	|| { echo "install Firefox, or set FIREFOX to its path" >&2; exit 1; }
