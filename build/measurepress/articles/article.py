@@ -55,6 +55,7 @@ class Shown(NamedTuple):
     fields: dict[str, str]  # of a fenced block, as typed
     lets: tuple[tuple[str, str], ...]  # the names that it uses, and their expressions
     states: dict[When, Content]
+    html: str = ""  # its fragment, if its writer gave it an id
 
 
 class Chart(NamedTuple):
@@ -115,6 +116,7 @@ class Author(NamedTuple):
     affiliation: str = ""
     url: str = ""  # http or https
     orcid: str = ""  # as 0000-0002-1825-0097
+    is_organisation: bool = False  # its name has no first and last part
 
 
 class Summary(NamedTuple):
@@ -128,10 +130,12 @@ class Summary(NamedTuple):
     title: str = ""
     description: str = ""
     description_html: str = ""
+    quotes_values: bool = False  # in its title, summary or byline, which other pages repeat
     date: str = ""
     people: tuple[Author, ...] = ()
     doi: str = ""
     cite: bool = False
+    tags: tuple[str, ...] = ()
     order: int | None = None  # its place in the index
     cover: Cover | None = None
     web_image: str = ""  # a picture on another host, for link previews alone
@@ -156,7 +160,7 @@ class Summary(NamedTuple):
     @property
     def has_credits(self) -> bool:
         """Whether there is more to its byline than names and a date."""
-        return bool(self.doi) or any(each != Author(each.name) for each in self.people)
+        return bool(self.doi) or any(each.affiliation or each.url or each.orcid for each in self.people)
 
     @property
     def version(self) -> str:
@@ -175,7 +179,8 @@ class Body(NamedTuple):
 
 
 def option_called(labels: list[str], text: str) -> int | None:
-    """As in the browser, "20000" finds "20,000"."""
+    """As in the browser, "20000" finds "20,000", and a hyphen finds a minus."""
+    labels, text = [label.replace("−", "-") for label in labels], text.replace("−", "-")
     if text in labels:
         return labels.index(text)
     numbers, wanted = list(map(_number_in, labels)), _number_in(text)
@@ -183,7 +188,7 @@ def option_called(labels: list[str], text: str) -> int | None:
 
 
 def _number_in(text: str) -> float | None:
-    plain = text.replace(",", "").replace("−", "-")
+    plain = text.replace(",", "")
     return float(plain) if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", plain) else None
 
 

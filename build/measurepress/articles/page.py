@@ -66,7 +66,8 @@ class Page:
 
     def collect(self, node: Node, fragment: Fragment) -> None:
         if fragment.shown:
-            self.shown.setdefault(node, fragment.shown)  # a title is rendered again, in one state only
+            shown = fragment.shown._replace(html=fragment.html if "id" in fragment.shown.fields else "")
+            self.shown.setdefault(node, shown)  # a title is rendered again, in one state only
         if fragment.chart:
             self.charts.append(fragment.chart)
         self.features.update(fragment.features)
