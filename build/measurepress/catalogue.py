@@ -6,7 +6,7 @@ from typing import Any
 
 from measurepress import measuring
 from measurepress.articles.values.rows import column_names
-from measurepress.articles.values.wording import show
+from measurepress.articles.values.wording import as_data
 from measurepress.measuring.results import measured_file
 from measurepress.project import Project
 
@@ -69,7 +69,7 @@ def _brief(value: Any) -> str:
         return f"[{_sample([_brief(item) for item in value[: SAMPLES + 1]])}]"
     if isinstance(value, dict):
         return f"{{{_sample(list(value))}}}"
-    return show(value) if type(value) is float else json.dumps(value, ensure_ascii=False)[:70]
+    return as_data(value) if type(value) is float else json.dumps(value, ensure_ascii=False)[:70]
 
 
 def _sample(words: list[str]) -> str:

@@ -23,7 +23,7 @@ WRITTEN = {
     "0.01684 | duration": "17 ms",
     "0.0000988 | duration": "99 µs",
     "0.0009999 | duration": "1.0 ms",
-    "-0.25 | duration": "-250 ms",
+    "-0.25 | duration": "−250 ms",
     "'%.3f' | format(speed.best)": "41.500",
     "speed.best | format('.2f')": "41.50",
     "speed.nothing | default('none yet')": "none yet",

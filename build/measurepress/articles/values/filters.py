@@ -10,7 +10,7 @@ from jinja2.filters import do_title
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values import arithmetic, formats, lists, picking, rows
 from measurepress.articles.values.limits import finite, require_short, size_of
-from measurepress.articles.values.wording import InUnits, briefly, show
+from measurepress.articles.values.wording import InUnits, as_data, briefly, phrase
 from measurepress.problems import suggest
 
 JINJA_FILTERS = "count first items last length list map reverse".split()
@@ -18,23 +18,26 @@ CHARACTER = 1 / 50  # of an item, for the limit on a list of texts
 
 
 def _join(values: Any, separator: str = ", ", last: str | None = None) -> str:
-    words, separator = [show(value, "an item") for value in values], show(separator)
-    require_short(sum(map(len, words)) + len(words) * len(separator))
-    if last is None or len(words) < 2:
-        return separator.join(words)
-    return separator.join(words[:-1]) + show(last) + words[-1]
+    def joined(write: Callable[..., str]) -> str:
+        words, between = [write(value, "an item") for value in values], write(separator)
+        require_short(sum(map(len, words)) + len(words) * len(between))
+        if last is None or len(words) < 2:
+            return between.join(words)
+        return between.join(words[:-1]) + write(last) + words[-1]
+
+    return phrase(joined)
 
 
 def _replace(text: Any, old: str, new: str) -> str:
-    require_short(show(text).count(show(old)) * len(show(new)))
-    return show(text).replace(show(old), show(new))
+    require_short(as_data(text).count(as_data(old)) * len(as_data(new)))
+    return phrase(lambda write: write(text).replace(write(old), write(new)))
 
 
 def _converted(kind: type, value: Any) -> Any:
     if not isinstance(value, str) and not isinstance(value, InUnits):
         return kind(arithmetic.number(value, f"'{kind.__name__}'"))
     try:
-        return kind(show(value))
+        return kind(as_data(value))
     except ValueError:
         raise Mistake(f"'{kind.__name__}' cannot read {briefly(value)} as a number") from None
 
@@ -46,7 +49,7 @@ def _transpose(matrix: Any) -> list[list[Any]]:
 
 
 def _on_text(method: Callable[[str], str]) -> Callable[[Any], str]:
-    return lambda value: method(show(value))
+    return lambda value: phrase(lambda write: method(write(value)))
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
@@ -62,7 +65,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "plain": lambda value: value,  # the value block looks for it
     "int": partial(_converted, int),
     "float": partial(_converted, float),
-    "string": lambda value: show(value),
+    "string": _on_text(str),
     "join": _join,
     "replace": _replace,
     **{method.__name__: _on_text(method) for method in (str.lower, str.upper, str.capitalize)},
