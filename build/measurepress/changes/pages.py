@@ -54,9 +54,9 @@ def version_of(articles: Articles, source: str, results: Mapping[str, Result] | 
     with Path(articles.content.articles[source]).open("rb") as file:
         text = file.read(MAX_BYTES).decode(errors="replace")
     if results is None and source not in articles.broken:
-        return Version(source, text, articles.body(source).shown)
+        return Version(source, text, _seen(articles.body(source).shown))
     reading = articles.read_with(source, articles.materials.results if results is None else results)
-    return Version(source, text, reading.body.shown if reading.body else [], reading.complete)
+    return Version(source, text, _seen(reading.body.shown) if reading.body else [], reading.complete)
 
 
 def compare_page(old: Version | None, new: Version | None) -> PageChanges:
@@ -70,6 +70,11 @@ def compare_page(old: Version | None, new: Version | None) -> PageChanges:
     # Only the report needs these from here on, and a site can have many pages.
     old, new = (side and side._replace(text="", shown=[]) for side in (old, new))
     return PageChanges(old, new, changed)
+
+
+def _seen(constructs: list[Shown]) -> list[Shown]:
+    """The names of a `let` block are exported, but a reader sees only the places that use them."""
+    return [each for each in constructs if each.kind != "let"]
 
 
 def _compare(then: Shown | None, now: Shown | None) -> Changed:
