@@ -19,9 +19,17 @@
   const namedBlocks = () => byName(blocks(), (block) => block.id || block.textContent.slice(0, 60));
   const namedFolds = () => byName(folds(), (fold) => fold.closest("figure")?.id ?? fold.querySelector("summary")?.textContent);
 
+  // The browser would put the reader back by a rule of its own, after us.
+  addEventListener("beforeunload", () => (history.scrollRestoration = "manual"));
+  addEventListener("pageshow", () => setTimeout(() => (history.scrollRestoration = "auto")));
+
   addEventListener("pagehide", () => {
-    const boxes = [...namedBlocks()].map(([name, block]) => [name, block.getBoundingClientRect()]);
+    const named = namedBlocks();
+    const boxes = [...named].map(([name, block]) => [name, block.getBoundingClientRect()]);
     const inView = boxes.filter(([, box]) => box.bottom > 0 && box.top < innerHeight && box.height);
+    // A figure may be sticky or still asleep, so text holds the place better.
+    const isFigure = (name) => Boolean(named.get(name).closest("figure"));
+    inView.sort(([a], [b]) => isFigure(a) - isFigure(b));
     sessionStorage[key] = JSON.stringify({
       open: [...namedFolds()].map(([name, fold]) => [name, fold.open]),
       tops: scrollY ? inView.map(([name, box]) => [name, box.top]) : [],
@@ -30,16 +38,30 @@
   });
 
   const place = JSON.parse(sessionStorage[key] ?? "null");
-  if (!place || performance.getEntriesByType("navigation")[0].type !== "reload") return;
+  if (!place || performance.getEntriesByType("navigation")[0].type === "navigate") return;
 
   const foldsNow = namedFolds();
   for (const [name, open] of place.open) foldsNow.get(name)?.toggleAttribute("open", open);
 
+  // Widgets, fonts and controls change the layout well after the load, so the place is held until the reader moves.
+  const root = document.documentElement;
+  let held;
   function scrollBack() {
     const blocksNow = namedBlocks();
-    const [name, top] = place.tops.find(([each]) => blocksNow.has(each)) ?? [];
-    scrollTo(scrollX, name ? scrollY + blocksNow.get(name).getBoundingClientRect().top - top : place.scrollY);
+    const [name, top] = place.tops.find(([each]) => blocksNow.get(each)?.getClientRects().length) ?? [];
+    const wanted = name ? scrollY + blocksNow.get(name).getBoundingClientRect().top - top : place.scrollY;
+    scrollTo({ top: wanted, behavior: "instant" });
+    held = { scrollY, height: root.scrollHeight };
   }
+  const layout = new ResizeObserver(scrollBack);
+  function letGo() {
+    layout.disconnect();
+    root.style.removeProperty("overflow-anchor");
+  }
+
+  root.style.setProperty("overflow-anchor", "none");
   scrollBack();
-  addEventListener("load", scrollBack); // the browser has had its own try by now, and images their sizes
+  layout.observe(document.body);
+  addEventListener("scroll", () => scrollY !== held.scrollY && root.scrollHeight === held.height && letGo());
+  for (const event of ["pointerdown", "keydown", "wheel"]) addEventListener(event, letGo, { passive: true });
 })();

@@ -172,3 +172,45 @@ def test_a_save_keeps_the_place_and_the_banner_hides_nothing(project, preview, v
     page.get_by_role("link", name="list of articles").click()
     page.get_by_role("link", name="A", exact=True).click()
     expect(line).to_be_visible()
+
+
+MOVING_PARTS = r"""# A
+
+```controls
+n: {slider: [1, 2, 3]}
+```
+
+$$\sum_{i=1}^{ {{ n }} } \frac{1}{\sqrt{i}}$$
+
+```widget
+script: tall.js
+alt: A tall box
+```
+
+The line in view.
+
+$$\int_0^{ {{ n }} } \frac{x}{2} \, dx$$
+
+Saved 0 times.
+
+"""
+
+
+def test_saves_do_not_move_the_text_although_widgets_and_fonts_arrive_late(project, preview, visit):
+    project.write("content/tall.js", "async function mount(box) { await new Promise(go => setTimeout(go, 150)); box.style.height = '330px'; }")  # fmt: skip
+    project.write("content/a.md", MOVING_PARTS + "Filler.\n\n" * 60)
+    page = visit(preview + "a.html?n=3")
+    widget, line = page.locator("[data-widget]"), page.get_by_text("The line in view.")
+    expect(widget).to_have_attribute("data-state", "up")
+    page.evaluate("document.fonts.ready")
+    line.evaluate("line => scrollBy(0, line.getBoundingClientRect().top - 200)")
+    place = line.bounding_box()["y"]
+    for saves in (1, 2):
+        project.edit("content/a.md", f"Saved {saves - 1}", f"Saved {saves}")
+        expect(page.get_by_text(f"Saved {saves} times.")).to_be_attached()
+        expect(widget).to_have_attribute("data-state", "up")
+        page.evaluate("document.fonts.ready.then(() => new Promise(go => requestAnimationFrame(() => setTimeout(go))))")  # fmt: skip
+        assert line.bounding_box()["y"] == pytest.approx(place, abs=1)
+    page.evaluate("new Promise(go => { addEventListener('scroll', () => setTimeout(go)); scrollBy(0, 50); })")
+    page.evaluate("new Promise(go => { document.body.style.paddingBottom = '9em'; requestAnimationFrame(() => setTimeout(go)); })")  # fmt: skip
+    assert line.bounding_box()["y"] == pytest.approx(place - 50, abs=1)
