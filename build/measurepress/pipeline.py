@@ -1,6 +1,6 @@
 """The whole path from scripts and articles to a site, and the commands that take all or part of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -31,7 +31,7 @@ def build(project: Project, options: RunOptions, measure: bool) -> None:
         measurements.save()
         _announce(measurements)
         cache = Cache(project.cache_dir / "pages")
-        site = assemble(project, measurements.results, cache, jobs=options.jobs)
+        site = assemble(project, measurements.results, cache, jobs=options.jobs, stale=measurements.stale)
         if measurements is not before:
             report_changes(site.articles, earlier)
         if measure:
@@ -64,7 +64,7 @@ def check(project: Project) -> None:
     measurements = measuring.assess(project)
     _announce(measurements)
     with scratch_cache(project) as cache:
-        site = assemble(project, measurements.results, cache)
+        site = assemble(project, measurements.results, cache, stale=measurements.stale)
         require_sound(site, measurements.problems)
         for _, make in outputs_of(site).values():
             make()  # a template can fail too
@@ -88,9 +88,10 @@ def assemble(
     cache: Cache,
     drafts: bool = False,
     jobs: int | None = None,
+    stale: Iterable[str] = (),
 ) -> Site:
     theme = load_theme(project)
-    materials = Materials(project.root, results, theme.charts, drafts, jobs or count_cores())
+    materials = Materials(project.root, results, theme.charts, drafts, jobs or count_cores(), frozenset(stale))
     articles = read_articles(scan_content(project), materials, cache)
     return plan_site(project, theme, articles)
 

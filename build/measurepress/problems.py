@@ -3,6 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+CELL = 1_000_000  # in a .ipynb file, line 2 of cell 3 is numbered 3 * CELL + 2
+
+
+def place(path: str, line: int) -> str:
+    if line >= CELL and path.lower().endswith(".ipynb"):
+        return f"{path}: cell {line // CELL}, line {line % CELL}"
+    return f"{path}:{line}" if line else path
+
 
 class Problem(NamedTuple):
     path: str  # relative to the project, with forward slashes
@@ -10,8 +18,7 @@ class Problem(NamedTuple):
     message: str
 
     def __str__(self) -> str:
-        place = f"{self.path}:{self.line}" if self.line else self.path
-        return f"{place}: {self.message}"
+        return f"{place(self.path, self.line)}: {self.message}"
 
 
 class ProblemsFound(Exception):

@@ -30,6 +30,7 @@ class Materials(NamedTuple):
     chart_theme: dict[str, Any]
     drafts: bool = False
     jobs: int = 1
+    stale: frozenset[str] = frozenset()  # the names of the results that no longer stand
 
 
 class Asset(NamedTuple):
@@ -193,7 +194,7 @@ def _number_in(text: str) -> float | None:
 
 
 def is_article(path: str) -> bool:
-    return path.lower().endswith((".md", ".markdown"))
+    return path.lower().endswith((".md", ".markdown", ".ipynb", ".qmd"))
 
 
 def page_of(source: str) -> str:

@@ -57,7 +57,8 @@ class Preview:
                 project = open_project(self._root)
                 self._measurements = measuring.assess(project)
                 self._outside_paths = list(map(str, self._measurements.outside_paths))
-                site = pipeline.assemble(project, self._measurements.results, self._cache, drafts=True)
+                results, stale = self._measurements.results, self._measurements.stale
+                site = pipeline.assemble(project, results, self._cache, drafts=True, stale=stale)
                 self._snapshot = Snapshot(site, site.outputs())
             self._round = str(time.time_ns())
             self._rebuilt.notify_all()
