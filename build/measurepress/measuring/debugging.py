@@ -12,8 +12,8 @@ from measurepress import measuring
 from measurepress.cores import count_cores
 from measurepress.measuring.freshness import Measurements
 from measurepress.measuring.running.arguments import Source, make_job
-from measurepress.measuring.running.jobs import collect_run, describe_failure
-from measurepress.measuring.running.launcher import INSIDE
+from measurepress.measuring.running.launcher import command_for, folder_of
+from measurepress.measuring.running.runner import collect_run, describe_failure
 from measurepress.measuring.scripts import Params, Script, label
 from measurepress.measuring.storage import checkpoints
 from measurepress.problems import ProblemsFound, suggest
@@ -65,12 +65,15 @@ class _Debugger:
 
         job = replace(make_job(script, params, source_of, "it is being debugged"), threads=count_cores())
         work = Path(tempfile.mkdtemp(dir=self.folder))
-        job.write_request(work, {})
+        job.write_request(self.project.root, work, {})
         print(f"Running {job.title}")
-        command = [sys.executable, "-B", str(INSIDE / "measurepress_worker.py"), str(work), "terminal"]
+        command = command_for(self.project.root, script, "worker", str(work), "terminal")
+        environment = job.environment | {"PYTHONDONTWRITEBYTECODE": "1"}
         handler = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the debugger's
         try:
-            status = subprocess.run(command, cwd=self.project.root, env=job.environment).returncode
+            status = subprocess.run(
+                command, cwd=folder_of(self.project.root, script), env=environment
+            ).returncode
         finally:
             signal.signal(signal.SIGINT, handler)
         if not (work / "reply.json").exists():

@@ -1,6 +1,6 @@
 """Imports a script's libraries once, and forks for each of its points. Linux only.
 
-`python measurepress_host.py [SCRIPT]`, with a socket as its standard input. Each message on that is
+`python measurepress_host.py KIND SCRIPT [cold]`, with a socket as its standard input. Each message on that is
 a point's folder, with two descriptors: its output, and a line on which its exit status goes back.
 
     host ── keeper ── point
@@ -15,7 +15,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import measurepress_kernel as kernel
 import measurepress_notes as notes
@@ -24,20 +24,20 @@ import measurepress_worker as worker
 from measurepress_preload import is_safe_to_fork, preload
 
 
-def warm_up(script: str) -> Callable[[], None]:
+def warm_up(producer: Any, script: str) -> Callable[[], None]:
     """Starts afresh without libraries if they fail to load, or cannot be forked."""
     environment = dict(os.environ)
     gc.disable()
     with suppress(Exception):
-        reseed = preload(script)
         with tracer.paused():
-            worker.compiled(Path(script).read_bytes(), script)
+            source = producer.opening(script)
+        reseed = preload(source)
         if is_safe_to_fork():
             return reseed
-    os.execve(sys.executable, [sys.executable, __file__], environment)
+    os.execve(sys.executable, [sys.executable, *sys.argv, "cold"], environment)
 
 
-def keep(work: Path, output: int, line: socket.socket, reseed: Callable[[], None]) -> NoReturn:
+def keep(producer: Any, work: Path, output: int, line: socket.socket, reseed: Callable[[], None]) -> NoReturn:
     """Runs one point and watches it. When the build hangs up, nobody wants the result any more."""
     notes.continue_in(str(work / "notes"))  # first: each point reads the host's notes, which must not grow
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -56,7 +56,7 @@ def keep(work: Path, output: int, line: socket.socket, reseed: Callable[[], None
         os.close(seized)
         gc.enable()
         reseed()
-        worker.run_point(work)
+        worker.run_point(producer, work)
 
     def end_point() -> None:
         for kill in (os.killpg, os.kill):  # it may not have its own group yet
@@ -81,10 +81,10 @@ def keep(work: Path, output: int, line: socket.socket, reseed: Callable[[], None
     os._exit(0)
 
 
-def main(script: str = "") -> None:
+def main(kind: str, script: str, is_cold: str = "") -> None:
     kernel.end_with_parent()
-    worker.enter_folder()
-    reseed = warm_up(os.path.abspath(script)) if script else lambda: None
+    producer = worker.enter(kind, script)
+    reseed = (lambda: None) if is_cold else warm_up(producer, script)
     for stream in (1, 2):  # so far they were the first point's
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     gc.freeze()  # so that a point's collections do not copy every page
@@ -96,7 +96,13 @@ def main(script: str = "") -> None:
             os._exit(0)
         if not os.fork():
             requests.close()
-            keep(Path(os.fsdecode(folder)), descriptors[0], socket.socket(fileno=descriptors[1]), reseed)
+            keep(
+                producer,
+                Path(os.fsdecode(folder)),
+                descriptors[0],
+                socket.socket(fileno=descriptors[1]),
+                reseed,
+            )
         for descriptor in descriptors:
             os.close(descriptor)
 

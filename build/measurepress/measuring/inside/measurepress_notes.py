@@ -22,6 +22,8 @@ INSTALLED = tuple(
     if not ROOT.startswith(prefix) and prefix not in ("/usr", "/usr/local")
 )
 SITE_PACKAGES, DIST_PACKAGES = f"{os.sep}site-packages{os.sep}", f"{os.sep}dist-packages{os.sep}"
+IS_NOTEBOOK = os.environ.get("MEASUREPRESS_KIND") == "notebook"
+CONTENT = os.path.join(ROOT, "content", "")
 NOT_FILES = ("/proc/", "/sys/", "/dev/fd/", "/dev/std")
 
 _stat = os.stat
@@ -58,7 +60,7 @@ def _open_notes() -> int:
             return _opened[0]
     except OSError:
         pass
-    descriptor = os.open(notes_file, os.O_WRONLY | os.O_APPEND)
+    descriptor = os.open(notes_file, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
     _opened = descriptor, os.fstat(descriptor)
     return descriptor
 
@@ -90,6 +92,11 @@ def is_installed(path: str) -> bool:
 def is_own(path: str) -> bool:
     """Whether code is the user's, in the project or outside it."""
     return bool(path) and not is_installed(path)
+
+
+def is_forbidden(path: str) -> bool:
+    """To write. A notebook may save files beside itself, but nothing may write an article."""
+    return path.startswith(CONTENT) and (not IS_NOTEBOOK or path.endswith((".md", ".qmd", ".ipynb")))
 
 
 def locate(folder: str, name: str) -> str:

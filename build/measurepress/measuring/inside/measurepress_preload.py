@@ -28,12 +28,9 @@ class Opening:
         self.sources: dict[str, bytes] = {}
         self.ended = False
 
-    def of_script(self, path: str) -> Iterator[Import]:
-        yield from self._of_file(path, package="")
-        functions = [node for node in ast.parse(self.sources[path]).body if isinstance(node, ast.FunctionDef)]
-        for function in functions:
-            if function.name == "measure":
-                yield from self._of_statements(function.body, package="")
+    def of_source(self, source: str) -> Iterator[Import]:
+        self.sources[""] = source.encode()
+        return self._of_statements(ast.parse(source).body, package="")
 
     def _of_file(self, path: str, package: str) -> Iterator[Import]:
         if path not in self.sources:
@@ -88,7 +85,7 @@ def _is_inert(statement: ast.stmt) -> bool:
     return False
 
 
-def preload(script: str) -> Callable[[], None]:
+def preload(source: str) -> Callable[[], None]:
     """Returns what each forked point must call, lest all draw the same "random" numbers."""
     unseeded: list[random.Random] = []
     seed: Any = random.Random.seed
@@ -100,7 +97,7 @@ def preload(script: str) -> Callable[[], None]:
 
     random.Random.seed = remember  # type: ignore[method-assign,assignment]
     try:
-        _import_opening(script)
+        _import_opening(source)
     finally:
         random.Random.seed = seed  # type: ignore[method-assign]
 
@@ -115,11 +112,11 @@ def preload(script: str) -> Callable[[], None]:
     return reseed
 
 
-def _import_opening(script: str) -> None:
+def _import_opening(source: str) -> None:
     opening = Opening()
     statements: list[Import] = []
     with paused(), suppress(SyntaxError, ValueError):  # the point itself will report it
-        for statement in opening.of_script(script):
+        for statement in opening.of_source(source):
             statements.append(statement)
     for statement in statements:
         exec(compile(ast.Module([statement], []), __file__, "exec"), {})

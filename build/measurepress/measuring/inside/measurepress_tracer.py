@@ -12,7 +12,6 @@ import measurepress_notes as notes
 from measurepress_notes import HERE, ROOT, is_own, note, note_path
 
 STANDARD = (os.path.dirname(os.__file__), "<frozen", HERE)
-CONTENT = os.path.join(ROOT, "content", "")
 MEASURE = os.path.join(ROOT, "measure")
 LOADERS = {"get_data", "_get_code_from_file", "get_importer"}
 MODULE_SEARCHES = {"_fill_cache", "children", "iter_modules"}
@@ -91,7 +90,7 @@ def _on_open(target: object, mode: object, flags: int) -> None:
 def _on_change(verb: str, target: object, dir_fd: int | None = None) -> None:
     if dir_fd in (None, -1) and (path := _locate(target)) and "__pycache__" not in path:
         note_path(verb, path, _origin()[0])
-        if path.startswith(CONTENT) and verb in ("write", "append"):
+        if verb in ("write", "append") and notes.is_forbidden(path):
             raise PermissionError(f"a measurement may not write {path}")
 
 

@@ -1,10 +1,8 @@
-"""Runs one point of one measurement: `python measurepress_worker.py WORK_FOLDER [terminal]`."""
+"""Runs one point of one measurement: `python measurepress_worker.py KIND SCRIPT WORK_FOLDER [terminal]`."""
 
 import _io
 import atexit
-import functools
 import gc
-import importlib.util
 import itertools
 import json
 import os
@@ -15,9 +13,7 @@ import threading
 import time
 import traceback
 from contextlib import suppress
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from types import CodeType
 from typing import Any, NoReturn
 
 import measurepress_notes as notes
@@ -42,35 +38,22 @@ def die_with_parent() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def enter_folder() -> None:
-    """Makes imports work as if Python had been started with a script in measure/."""
-    sys.path[0] = os.path.abspath("measure")
+def enter(kind: str, script: str) -> Any:
+    """Makes imports work as if Python had been started with the script. Returns the module that runs it."""
+    producer = __import__(f"measurepress_{kind}")
+    sys.path[0] = os.path.dirname(script)
     with tracer.paused():
         for helper in Path(sys.path[0]).glob("*.py"):  # a module that we loaded must not hide a helper
             if helper.stem in sys.modules and b"def measure" not in helper.read_bytes():
                 del sys.modules[helper.stem]
+    return producer
 
 
-@functools.cache
-def compiled(source: bytes, path: str) -> CodeType:
-    """The host asks first, so that a script that lists many points is not compiled for each of them."""
-    return compile(source, path, "exec", dont_inherit=True)
-
-
-def call_script(request: dict[str, Any], provenance: dict[str, Any]) -> object:
-    path = os.path.abspath(request["script"])
-    loader = SourceFileLoader(Path(path).stem, path)
-    spec = importlib.util.spec_from_file_location(loader.name, path, loader=loader)
-    assert spec
-    module = importlib.util.module_from_spec(spec)
-    sys.modules.setdefault(spec.name, module)  # so that multiprocessing can name its functions
-    exec(compiled(loader.get_data(path), path), vars(module))
-    arguments = request["arguments"]
+def read_request(work: Path, attachments: Attachments) -> dict[str, Any]:
+    request = json.loads((work / "request.json").read_bytes(), object_hook=attachments.to_path)
     for name, given in request["folders"].items():
-        arguments[name] = [Path(each) for each in given] if isinstance(given, list) else Path(given)
-    if request["provenance"]:
-        arguments["provenance"] = provenance
-    return module.measure(**arguments)
+        request["arguments"][name] = list(map(Path, given)) if isinstance(given, list) else Path(given)
+    return request | {"work": work, "files": work / "files", "attachments": attachments}
 
 
 def describe_hardware() -> dict[str, str]:
@@ -111,16 +94,16 @@ def describe_crash(error: BaseException) -> dict[str, Any]:
     }
 
 
-def run_point(work: Path) -> NoReturn:
+def run_point(producer: Any, work: Path, terminal: bool = False) -> NoReturn:
     setup = json.loads((work / "setup.json").read_bytes())
     attachments = Attachments(work, setup["attached"])
-    request = json.loads((work / "request.json").read_bytes(), object_hook=attachments.to_path)
+    request = read_request(work, attachments) | {"terminal": terminal}
     os.environ.update(setup["variables"])
-    sys.argv = [os.path.abspath(request["script"])]
+    sys.argv = [request["script"]]
     provenance: dict[str, Any] = {}
     started, process = time.perf_counter(), os.getpid()
     try:
-        returned = call_script(request, provenance)
+        returned = producer.produce(request, provenance)
         seconds = time.perf_counter() - started
         (work / "value.json").write_bytes(encode(returned, attachments).encode())
         told = {str(name): str(text) for name, text in provenance.items()}
@@ -133,7 +116,9 @@ def run_point(work: Path) -> NoReturn:
     except BadResult as error:
         reply = {"error": str(error)}
     except BaseException as error:  # SystemExit too: a script that exits has measured nothing
-        reply = describe_crash(error)
+        reply = getattr(error, "reply", {})  # a producer may know better where its code failed
+        if not isinstance(reply, dict) or "place" not in reply:
+            reply = describe_crash(error)
     try:
         if os.getpid() == process:  # and not a fork of the script's that came back here
             (work / "reply.json").write_text(json.dumps(reply))
@@ -164,7 +149,7 @@ def shut_down() -> NoReturn:
 
 
 if __name__ == "__main__":
-    if "terminal" not in sys.argv[2:]:
+    _, kind, script, folder, *mode = sys.argv
+    if not mode:
         die_with_parent()
-    enter_folder()
-    run_point(Path(sys.argv[1]))
+    run_point(enter(kind, script), Path(folder), terminal=bool(mode))

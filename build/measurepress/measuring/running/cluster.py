@@ -24,8 +24,9 @@ from filelock import FileLock
 
 from measurepress.cores import count_cores
 from measurepress.files import digest
-from measurepress.measuring.running.jobs import Job, Outcome, Runner
+from measurepress.measuring.running.jobs import Job, Outcome
 from measurepress.measuring.running.libraries import installed_version
+from measurepress.measuring.running.runner import Runner
 from measurepress.measuring.running.snapshot import project_files
 from measurepress.measuring.tracking.fingerprints import Fingerprints
 from measurepress.measuring.tracking.variables import settings_named_in

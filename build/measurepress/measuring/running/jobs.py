@@ -1,25 +1,14 @@
-"""Runs one point in a process of its own. The same code serves this machine and a cluster's workers."""
+"""A job is one point with all that it needs to run, and an outcome is what came of it."""
 
 import json
 import os
-import platform
-import shlex
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from measurepress.files import file_digest
-from measurepress.measuring.running.gpus import Gpus
-from measurepress.measuring.running.launcher import Launcher, Say
-from measurepress.measuring.running.libraries import versions_of
 from measurepress.measuring.scripts import Params, Script, label
 from measurepress.measuring.storage.runs import Run
-from measurepress.measuring.tracking import reach
-from measurepress.measuring.tracking.clues import Clues
-from measurepress.measuring.tracking.fingerprints import Fingerprints
-from measurepress.measuring.tracking.inputs import Inputs, gather_inputs
-from measurepress.measuring.tracking.trace import Trace, read_trace
+from measurepress.measuring.tracking.inputs import Inputs
 from measurepress.problems import Problem
 
 THREAD_LIMITS = [f"{library}_NUM_THREADS" for library in ("OMP", "MKL", "OPENBLAS", "NUMEXPR", "RAYON")]
@@ -53,17 +42,20 @@ class Job:
         ours = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
         return {**os.environ, **dict.fromkeys(THREAD_LIMITS, str(self.threads)), **ours, **self.settings}
 
-    def write_request(self, work: Path, variables: dict[str, str]) -> None:
-        (work / "files").mkdir()
-        own = {"files": str(work / "files")} if self.script.takes("files") else {}
+    def write_request(self, root: Path, work: Path, variables: dict[str, str]) -> None:
+        (work / "files").mkdir(exist_ok=True)
+        is_at_root = self.script.kind == "script"
+        attached = {name: path if is_at_root else str(root / path) for name, path in self.attached.items()}
         request = {
-            "script": self.script.path,
+            "root": str(root),
+            "script": str(root / self.script.path),
+            "declared": self.script.declared,
             "arguments": self.arguments,
-            "folders": self.folders | own,
-            "provenance": self.script.takes("provenance"),
+            "folders": self.folders,
+            "takes": [name for name in ("files", "provenance") if self.script.takes(name)],
         }
         (work / "request.json").write_text(json.dumps(request))
-        setup = {"script": self.script.name, "attached": self.attached, "variables": variables}
+        setup = {"script": self.script.name, "attached": attached, "variables": variables}
         (work / "setup.json").write_text(json.dumps(setup))
 
 
@@ -73,109 +65,3 @@ class Outcome:
     inputs: Inputs = field(default_factory=Inputs)  # also of a run that failed, for what it wrote
     problem: Problem | None = None
     traceback: str = ""
-
-
-class Runner:
-    def __init__(self, fingerprints: Fingerprints) -> None:
-        self.fingerprints, self.project = fingerprints, fingerprints.project
-        self._launcher, self._gpus = Launcher(self.project.root), Gpus()
-
-    def stop(self) -> None:
-        self._launcher.stop()
-
-    def run(self, job: Job, work: Path, say: Say) -> Outcome:
-        """`work` is an empty folder under .cache/work/. The run's files are left in it."""
-        with self._gpus.lend(job.has_company) as variables:
-            job.write_request(work, variables)
-            started = (work / "setup.json").stat().st_ctime_ns
-            ending = self._launcher.run(job.script.path, work, job.environment, say)
-        trace = read_trace(ending.notes)
-        clues = Clues(self.project, trace, set(_texts([job.params, job.arguments])), job.environment)
-        inputs = gather_inputs(job.script, clues, self.fingerprints, started)
-        if problem := self._misconduct(job, trace):
-            return Outcome(inputs=inputs, problem=problem)
-        if ending.status or not (work / "reply.json").exists():
-            how = (
-                f"was killed by signal {-ending.status}"
-                if ending.status < 0
-                else f"ended with status {ending.status}"
-            )
-            return Outcome(
-                inputs=inputs, problem=job.script.problem(f"{job.title} {how} before it returned a result")
-            )
-        reply = json.loads((work / "reply.json").read_bytes())
-        if "error" in reply:
-            problem, traceback = describe_failure(job, reply, self.project.root)
-            return Outcome(inputs=inputs, problem=problem, traceback=traceback)
-        for entry in reach.declared_entries(job.script):
-            if not reach.matches(self.project, entry):
-                message = f"'{entry}' in INPUTS matches nothing; give a path from the project's root"
-                return Outcome(inputs=inputs, problem=job.script.problem(message, "INPUTS"))
-        libraries = [name for name in clues.imports if f"module:{name}" in inputs.marks]
-        provenance = {
-            "versions": {"Python": platform.python_version(), **versions_of(libraries)},
-            **reply["hardware"],
-            "seconds": round(reply["seconds"], 2),
-            **({"told": reply["told"]} if reply["told"] else {}),
-            **({"unseen": inputs.unseen} if inputs.unseen else {}),
-        }
-        return Outcome(collect_run(job, work, reply, provenance), inputs)
-
-    def _misconduct(self, job: Job, trace: Trace) -> Problem | None:
-        content = os.path.join(self.project.content_dir, "")
-        for path, touch in trace.touched.items():
-            has_tried = trace.is_written(path) or "vain write" in touch.verbs
-            if path.startswith(content) and has_tried and not os.path.isdir(path):
-                shown = Path(path).relative_to(self.project.root).as_posix()
-                return job.script.problem(
-                    f"{job.title} writes {shown}, where it would go stale unnoticed; "
-                    "return the figure, the image or a Path in `files` from measure(), "
-                    f"and show it with a figure block: file: {{{{ {job.script.name}.NAME }}}}"
-                )
-        return None
-
-
-def collect_run(job: Job, work: Path, reply: dict[str, Any], provenance: dict[str, Any]) -> Run:
-    files = work / "files"
-    return Run.of(
-        json.loads((work / "value.json").read_bytes()),
-        params=job.params,
-        inputs={},
-        upstream=job.upstream,
-        files={
-            p.relative_to(files).as_posix(): file_digest(p) for p in sorted(files.rglob("*")) if p.is_file()
-        },
-        attached=sorted(set(reply["attached"])),
-        provenance=provenance,
-    )
-
-
-def describe_failure(job: Job, reply: dict[str, Any], root: Path) -> tuple[Problem, str]:
-    """With the traceback, if that helps."""
-    path, line = job.script.path, job.script.return_line
-    if reply.get("place"):
-        path, line = Path(os.path.relpath(reply["place"][0], root)).as_posix(), reply["place"][1]
-    if reply.get("breakpoint"):
-        axes = (
-            f"{axis}={value if isinstance(value, str) else json.dumps(value)}"
-            for axis, value in job.params.items()
-        )
-        command = shlex.join(["measurepress", "debug", job.script.name, *axes])
-        return Problem(path, line, f"{job.title} stopped at a breakpoint; remove it, or run: {command}"), ""
-    package = (reply.get("missing") or ".").partition(".")[0]
-    if package and package == reply["missing"]:
-        message = (
-            f"{job.script.name} must run because {job.cause}, but '{package}' is not installed; "
-            f"install it (pip install {package}), or undo the change"
-        )
-        return Problem(path, line, message), ""
-    return Problem(path, line, f"{job.title} failed: {reply['error']}"), reply.get("traceback", "")
-
-
-def _texts(value: Any) -> Iterator[str]:
-    """Only the start of a long list, which is data rather than settings."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in list(value.values() if isinstance(value, dict) else value)[:100]:
-            yield from _texts(item)

@@ -12,6 +12,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from measurepress.measuring.scripts import Script
+
 INSIDE = Path(__file__).parent.parent / "inside"
 LONGEST_LINE = 10_000
 CAN_FORK = sys.platform == "linux"
@@ -50,7 +52,7 @@ class Launcher:
         self._lock = threading.Lock()
         self._stopped = False
 
-    def run(self, script: str, work: Path, environment: dict[str, str], say: Say) -> Ending:
+    def run(self, script: Script, work: Path, environment: dict[str, str], say: Say) -> Ending:
         (work / "notes").touch()
         output, output_end = os.pipe()
         relay = threading.Thread(target=_relay, args=(output, say), daemon=True)
@@ -58,7 +60,7 @@ class Launcher:
         if CAN_FORK:
             ending = self._run_forked(script, work, environment, output_end)
         else:
-            ending = self._run_fresh(work, environment, output_end)
+            ending = self._run_fresh(script, work, environment, output_end)
         relay.join(timeout=5)
         return ending
 
@@ -70,7 +72,7 @@ class Launcher:
             while self._hosts:
                 self._hosts.popitem()[1].end()
 
-    def _run_forked(self, script: str, work: Path, environment: dict[str, str], output: int) -> Ending:
+    def _run_forked(self, script: Script, work: Path, environment: dict[str, str], output: int) -> Ending:
         line, far_end = socket.socketpair()
 
         def hang_up() -> None:
@@ -95,8 +97,8 @@ class Launcher:
         status = int(answer) if answer else host.process.poll() or -signal.SIGKILL
         return Ending(status, [host.notes, work / "notes"])
 
-    def _host_for(self, script: str, folder: Path, environment: dict[str, str], output: int) -> _Host:
-        key = repr((script, sorted(environment.items())))
+    def _host_for(self, script: Script, folder: Path, environment: dict[str, str], output: int) -> _Host:
+        key = repr((script.path, sorted(environment.items())))
         if key not in self._hosts or self._hosts[key].process.poll() is not None:
             for idle in [other for other, host in self._hosts.items() if other == key or not host.points]:
                 self._hosts.pop(idle).end()
@@ -104,18 +106,18 @@ class Launcher:
             os.close(descriptor)
             requests, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with far_end:
-                arguments = ["measurepress_host.py", script]
-                process = self._start(arguments, Path(notes), environment, far_end.fileno(), output)
+                process = self._start(script, ["host"], Path(notes), environment, far_end.fileno(), output)
             self._hosts[key] = _Host(process, requests, Path(notes))
         return self._hosts[key]
 
-    def _run_fresh(self, work: Path, environment: dict[str, str], output: int) -> Ending:
+    def _run_fresh(self, script: Script, work: Path, environment: dict[str, str], output: int) -> Ending:
         def end() -> None:
             _end(process)
 
         with self._lock, open(output, "wb"):
-            arguments = ["measurepress_worker.py", str(work)]
-            process = self._start(arguments, work / "notes", environment, subprocess.PIPE, output)
+            process = self._start(
+                script, ["worker", str(work)], work / "notes", environment, subprocess.PIPE, output
+            )
             self._enders.add(end)
             if self._stopped:
                 end()
@@ -126,17 +128,39 @@ class Launcher:
         return Ending(status, [work / "notes"])
 
     def _start(
-        self, arguments: list[str], notes: Path, environment: dict[str, str], stdin: int, output: int
+        self,
+        script: Script,
+        arguments: list[str],
+        notes: Path,
+        environment: dict[str, str],
+        stdin: int,
+        output: int,
     ) -> subprocess.Popen[bytes]:
         tracing = {
             "PYTHONPATH": os.pathsep.join(filter(None, [str(INSIDE), environment.get("PYTHONPATH")])),
             "MEASUREPRESS_TRACE": f"{self.root}\n{notes}",
+            "MEASUREPRESS_KIND": script.kind,
         }
-        command = [sys.executable, str(INSIDE / arguments[0]), *arguments[1:]]
+        command = command_for(self.root, script, *arguments)
         return subprocess.Popen(
-            command, cwd=self.root, env=environment | tracing, stdin=stdin, stdout=output, stderr=output,
-            start_new_session=True,
+            command, cwd=folder_of(self.root, script), env=environment | tracing,
+            stdin=stdin, stdout=output, stderr=output, start_new_session=True,
         )  # fmt: skip
+
+
+def command_for(root: Path, script: Script, program: str, *arguments: str) -> list[str]:
+    return [
+        sys.executable,
+        str(INSIDE / f"measurepress_{program}.py"),
+        script.kind,
+        str(root / script.path),
+        *arguments,
+    ]
+
+
+def folder_of(root: Path, script: Script) -> Path:
+    """Where it runs. Jupyter runs a notebook in the notebook's own folder."""
+    return (root / script.path).parent if script.kind == "notebook" else root
 
 
 def _relay(output: int, say: Say) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Protocol
 
 from measurepress.cores import count_cores
-from measurepress.measuring.running.jobs import Job, Outcome, Runner
+from measurepress.measuring.running.jobs import Job, Outcome
+from measurepress.measuring.running.runner import Runner
 from measurepress.measuring.tracking.fingerprints import Fingerprints
 
 

@@ -1,0 +1,135 @@
+"""Runs one point in a process of its own. The same code serves this machine and a cluster's workers."""
+
+import json
+import os
+import platform
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from measurepress.files import file_digest
+from measurepress.measuring.running.gpus import Gpus
+from measurepress.measuring.running.jobs import Job, Outcome
+from measurepress.measuring.running.launcher import Launcher, Say
+from measurepress.measuring.running.libraries import versions_of
+from measurepress.measuring.storage.runs import Run
+from measurepress.measuring.tracking import reach
+from measurepress.measuring.tracking.clues import Clues
+from measurepress.measuring.tracking.fingerprints import Fingerprints
+from measurepress.measuring.tracking.inputs import gather_inputs
+from measurepress.measuring.tracking.trace import Trace, read_trace
+from measurepress.problems import Problem
+
+
+class Runner:
+    def __init__(self, fingerprints: Fingerprints) -> None:
+        self.fingerprints, self.project = fingerprints, fingerprints.project
+        self._launcher, self._gpus = Launcher(self.project.root), Gpus()
+
+    def stop(self) -> None:
+        self._launcher.stop()
+
+    def run(self, job: Job, work: Path, say: Say) -> Outcome:
+        """`work` is an empty folder under .cache/work/. The run's files are left in it."""
+        with self._gpus.lend(job.has_company) as variables:
+            job.write_request(self.project.root, work, variables)
+            started = (work / "setup.json").stat().st_ctime_ns
+            ending = self._launcher.run(job.script, work, job.environment, say)
+        trace = read_trace(ending.notes)
+        clues = Clues(self.project, trace, set(_texts([job.params, job.arguments])), job.environment)
+        inputs = gather_inputs(job.script, clues, self.fingerprints, started)
+        if problem := self._misconduct(job, trace):
+            return Outcome(inputs=inputs, problem=problem)
+        if ending.status or not (work / "reply.json").exists():
+            how = (
+                f"was killed by signal {-ending.status}"
+                if ending.status < 0
+                else f"ended with status {ending.status}"
+            )
+            return Outcome(
+                inputs=inputs, problem=job.script.problem(f"{job.title} {how} before it returned a result")
+            )
+        reply = json.loads((work / "reply.json").read_bytes())
+        if "error" in reply:
+            problem, traceback = describe_failure(job, reply, self.project.root)
+            return Outcome(inputs=inputs, problem=problem, traceback=traceback)
+        for entry in reach.declared_entries(job.script):
+            if not reach.matches(self.project, entry):
+                message = f"'{entry}' in INPUTS matches nothing; give a path from the project's root"
+                return Outcome(inputs=inputs, problem=job.script.problem(message, "INPUTS"))
+        libraries = [name for name in clues.imports if f"module:{name}" in inputs.marks]
+        provenance = {
+            "versions": {"Python": platform.python_version(), **versions_of(libraries)},
+            **reply["hardware"],
+            "seconds": round(reply["seconds"], 2),
+            **({"told": reply["told"]} if reply["told"] else {}),
+            **({"unseen": inputs.unseen} if inputs.unseen else {}),
+        }
+        return Outcome(collect_run(job, work, reply, provenance), inputs)
+
+    def _misconduct(self, job: Job, trace: Trace) -> Problem | None:
+        content, is_notebook = os.path.join(self.project.content_dir, ""), job.script.kind == "notebook"
+        for path, touch in trace.touched.items():
+            has_tried = trace.is_written(path) or "vain write" in touch.verbs
+            if path.startswith(content) and has_tried and not os.path.isdir(path):
+                shown = Path(path).relative_to(self.project.root).as_posix()
+                if is_notebook:
+                    if path.endswith((".md", ".qmd", ".ipynb")):
+                        return job.script.problem(
+                            f"{job.title} writes the article {shown}; save it elsewhere"
+                        )
+                    continue
+                return job.script.problem(
+                    f"{job.title} writes {shown}, where it would go stale unnoticed; "
+                    "return the figure, the image or a Path in `files` from measure(), "
+                    f"and show it with a figure block: file: {{{{ {job.script.name}.NAME }}}}"
+                )
+        return None
+
+
+def collect_run(job: Job, work: Path, reply: dict[str, Any], provenance: dict[str, Any]) -> Run:
+    files = work / "files"
+    return Run.of(
+        json.loads((work / "value.json").read_bytes()),
+        params=job.params,
+        inputs={},
+        upstream=job.upstream,
+        files={
+            p.relative_to(files).as_posix(): file_digest(p) for p in sorted(files.rglob("*")) if p.is_file()
+        },
+        attached=sorted(set(reply["attached"])),
+        provenance=provenance,
+    )
+
+
+def describe_failure(job: Job, reply: dict[str, Any], root: Path) -> tuple[Problem, str]:
+    """With the traceback, if that helps."""
+    path, line = job.script.path, job.script.return_line
+    if reply.get("place"):
+        path, line = Path(os.path.relpath(reply["place"][0], root)).as_posix(), reply["place"][1]
+    if reply.get("breakpoint"):
+        axes = (
+            f"{axis}={value if isinstance(value, str) else json.dumps(value)}"
+            for axis, value in job.params.items()
+        )
+        command = shlex.join(["measurepress", "debug", job.script.name, *axes])
+        return Problem(path, line, f"{job.title} stopped at a breakpoint; remove it, or run: {command}"), ""
+    package = (reply.get("missing") or ".").partition(".")[0]
+    if package and package == reply["missing"]:
+        needed = '"measurepress[notebooks]"' if package == "IPython" else package
+        message = (
+            f"{job.script.name} must run because {job.cause}, but '{package}' is not installed; "
+            f"install it (pip install {needed}), or undo the change"
+        )
+        return Problem(path, line, message), ""
+    return Problem(path, line, f"{job.title} failed: {reply['error']}"), reply.get("traceback", "")
+
+
+def _texts(value: Any) -> Iterator[str]:
+    """Only the start of a long list, which is data rather than settings."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in list(value.values() if isinstance(value, dict) else value)[:100]:
+            yield from _texts(item)
