@@ -46,14 +46,20 @@ function valuesOf({ words }) {
   return numbers.some(Number.isNaN) ? words : numbers;
 }
 
+// A reader sees a true minus, but types a hyphen, and so does the page's address.
+function withHyphens(word) {
+  return word.replaceAll("−", "-");
+}
+
 function numberIn(word) {
-  const plain = word.replaceAll(",", "").replace("−", "-");
+  const plain = withHyphens(word.replaceAll(",", ""));
   return /^-?\d+(\.\d+)?$/.test(plain) ? Number(plain) : NaN;
 }
 
 // The index of the option with this label, or -1. "20000" finds "20,000".
 function optionCalled({ words }, text) {
-  return words.includes(text) ? words.indexOf(text) : words.findIndex((word) => numberIn(word) === numberIn(text));
+  const labelled = words.map(withHyphens).indexOf(withHyphens(text));
+  return labelled >= 0 ? labelled : words.findIndex((word) => numberIn(word) === numberIn(text));
 }
 
 function optionFor(control, value) {

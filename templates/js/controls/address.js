@@ -53,7 +53,7 @@ function remember() {
   const before = String(query);
   for (const { name, words, start, chosen } of everyControl) {
     if (chosen === start) query.delete(name);
-    else query.set(name, words[chosen]);
+    else query.set(name, withHyphens(words[chosen]));
   }
   if (String(query) === before) return false;
   try {

@@ -3,13 +3,14 @@
 import math
 from typing import Any
 
+from measurepress.articles.article import option_called
 from measurepress.articles.blocks.labels import holds_math, texts_within
 from measurepress.articles.blocks.let import require_spellable
 from measurepress.articles.context import MAX_STATES
 from measurepress.articles.mistakes import Mistake, refuse_unknown
 from measurepress.articles.syntax.fields import SWITCHES, Field
 from measurepress.articles.values.scope import Control, Scope, unwrapped
-from measurepress.articles.values.wording import as_typed, is_number, show
+from measurepress.articles.values.wording import as_typed, is_number, show, with_minus
 from measurepress.problems import suggest
 
 KINDS = ("switch", "choice", "slider")
@@ -51,9 +52,9 @@ def read_control(name: str, field: Field, scope: Scope) -> Control:
         return Control(name, kind, label, [False, True], ["off", "on"], int(start))
     words, options = _options(_spelt_out(spec[kind], kind, is_typed), kind)
     wanted = spec.get("start", options[0])
-    if wanted not in options and str(wanted) not in words:
+    chosen = options.index(wanted) if wanted in options else option_called(words, str(wanted))
+    if chosen is None:
         raise Mistake(f"'{wanted}' is not an option of {name}{suggest(str(wanted), words)}")
-    chosen = options.index(wanted) if wanted in options else words.index(str(wanted))
     return Control(name, kind, label, options, words, chosen)
 
 
@@ -116,5 +117,5 @@ def _options(given: Any, kind: str) -> tuple[list[str], list[Any]]:
     words = {(show(option, "an option"), option): None for option in given}
     options = [option for _, option in words]
     if len({word for word, _ in words}) < len(words):  # rounding made two of them look alike
-        return [str(option) for option in options], options
+        return [with_minus(str(each)) if is_number(each) else str(each) for each in options], options
     return [word for word, _ in words], options

@@ -41,5 +41,5 @@ def _respelt(name: str, text: str, context: Context) -> tuple[str, str]:
     for control, spec in zip(context.scope.controls, context.control_specs, strict=True):
         if control.name == name:
             option = option_for(control, text)
-            return spec["name"], text if option is None else control.words[option]
+            return spec["name"], text if option is None else control.words[option].replace("−", "-")
     return name, text

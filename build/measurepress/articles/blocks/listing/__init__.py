@@ -16,7 +16,7 @@ from measurepress.articles.context import Context
 from measurepress.articles.mistakes import Mistake, on_line
 from measurepress.articles.syntax.nodes import Fence
 from measurepress.articles.values.scope import Needs, State
-from measurepress.articles.values.wording import is_number, show
+from measurepress.articles.values.wording import as_data, is_number, show
 
 MAX_LINES = 5000
 
@@ -63,7 +63,7 @@ def _excerpt(node: Fence, file: NamedFile, source: Source, state: State, context
     def setting(key: str) -> str:
         value = context.scope.fill(node.fields[key].code(), state) if key in node.fields else ""
         items = value if isinstance(value, list) else [value]
-        return ", ".join(f"{item:.12g}" if is_number(item) else show(item, f"'{key}'") for item in items)
+        return ", ".join(f"{item:.12g}" if is_number(item) else as_data(item, f"'{key}'") for item in items)
 
     if not source.text.strip():
         raise Mistake(f"{file.path} is empty, so there is nothing to list")
