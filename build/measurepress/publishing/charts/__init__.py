@@ -5,12 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from measurepress.articles.article import Body, Chart, Summary
+from measurepress.articles.article import Body, Summary
+from measurepress.articles.charts import Chart
 from measurepress.articles.placeholders import fill_placeholders
 from measurepress.files import digest
 from measurepress.problems import Problem, ProblemsFound
 from measurepress.project import Project
 from measurepress.publishing.articles import Articles
+from measurepress.publishing.charts.easel import Easel
 from measurepress.publishing.charts.figures import Colours, figures_script, whole_figure
 from measurepress.publishing.charts.markup import chart_html
 from measurepress.publishing.charts.palette import assign_colours
@@ -21,6 +23,7 @@ from measurepress.publishing.theme import Theme
 
 if TYPE_CHECKING:
     from measurepress.publishing.charts.browser import Order
+    from measurepress.publishing.charts.paper import PaperChart
 
 LIVE_SCRIPT = "blocks/live-chart.js"
 
@@ -40,14 +43,18 @@ class SiteCharts(NamedTuple):
     plotly: tuple[str, Path]  # its name in the site, and its file
     problems: list[Problem]
 
-    def draw_missing_stills(self) -> None:
+    def draw_missing_stills(self, easel: Easel | None = None) -> None:
         missing = {name: each for name, each in self._every_still() if name not in self.stills.present}
         if missing and self.stills.writable:
             orders = (self._order(name, each) for name, each in missing.items())
-            self.stills.draw(orders, len(missing), self.theme.charts["still_style"])
+            with Easel() as own:
+                self.stills.draw(easel or own, orders, self.theme.charts["still_style"])
 
-    def remove_unused_stills(self) -> None:
-        self.stills.remove_unused({name for name, _ in self._every_still()})
+    def opening(self, source: str, index: int) -> "PaperChart":
+        """One of an article's charts as it opens, for a paper."""
+        from measurepress.publishing.charts.paper import PaperChart
+
+        return PaperChart(self.by_source[source][index], self.body(source).charts[index], self.stills.colours)
 
     def assets(self, summary: Summary) -> Outputs:
         if not summary.charts or not self.plotly[0]:
@@ -94,7 +101,7 @@ class SiteCharts(NamedTuple):
         from measurepress.publishing.charts.browser import Order
 
         chart, data = self.by_source[at.source][at.chart], self.body(at.source).charts[at.chart]
-        figure = whole_figure(data.stills[at.still][0], at.size, data, self.stills.colours)
+        figure = partial(whole_figure, data.stills[at.still][0], at.size, data, self.stills.colours)
         place = f"content/{at.source}:{chart.line}"
         return Order(name, place, chart.sizes[at.size], figure, data.cuts(at.still))
 

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from measurepress.articles.article import Cut
+from measurepress.articles.charts import Cut
 from measurepress.patterns import regex
 
 PROBE = regex(rb'<path[^>]* d="M([-\d.]+),([-\d.]+)L([-\d.]+),([-\d.]+)"[^>]*stroke: rgb\(1, 2, 3\)[^>]*/>')
@@ -30,8 +30,8 @@ def with_probes(figure: dict[str, Any]) -> dict[str, Any]:
     return figure | {"layout": figure["layout"] | {"shapes": [*figure["layout"].get("shapes", []), *probes]}}
 
 
-def with_clips(svg: bytes, figure: dict[str, Any], cuts: list[Cut]) -> bytes:
-    """`svg` is the figure drawn `with_probes`."""
+def with_clips(svg: bytes, figure: dict[str, Any], cuts: list[Cut], always: Cut | None = None) -> bytes:
+    """`svg` is the figure drawn `with_probes`. The cut `always` applies whatever the file's address."""
     lines = [[float(number) for number in found] for found in PROBE.findall(svg)]
     panels = []
     for ((x, y), extent), box, span in zip(_extents(figure).items(), lines[::2], lines[1::2], strict=True):
@@ -40,12 +40,11 @@ def with_clips(svg: bytes, figure: dict[str, Any], cuts: list[Cut]) -> bytes:
     clips: dict[str, int] = {}  # shape -> number
     rules = []
     for number, cut in enumerate(cuts):
+        when = "" if cut == always else f'[id="{number}"]:target~g '
         for panel in panels:
             for parts, beyond in ((".lines,.fills", 0), (".points,.errorbars,.text", reach)):
                 clip = clips.setdefault(_shown(panel, cut, beyond), len(clips))
-                rules.append(
-                    f'[id="{number}"]:target~g .{panel.name} :is({parts}){{clip-path:url(#c{clip})}}'
-                )
+                rules.append(f"{when}.{panel.name} :is({parts}){{clip-path:url(#c{clip})}}")
     targets = "".join(f'<g id="{number}"/>' for number in range(len(cuts)))
     shapes = "".join(f'<clipPath id="c{number}">{shape}</clipPath>' for shape, number in clips.items())
     added = f"{targets}{shapes}<style>{''.join(rules)}</style>"

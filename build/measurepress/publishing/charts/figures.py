@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from measurepress.articles.article import Chart, ChartData, Figure, View
+from measurepress.articles.charts import Chart, ChartData, Figure, View
 from measurepress.articles.colours import coloured
 from measurepress.articles.packing import pack
 

@@ -4,7 +4,7 @@ import json
 from html import escape
 from typing import Any
 
-from measurepress.articles.article import Chart, ChartData, Cut, View
+from measurepress.articles.charts import Chart, ChartData, Cut, View
 from measurepress.articles.packing import json_for_page, pack
 
 WIDE_SCREEN = "(min-width: 680px)"  # as in the theme's CSS

@@ -11,6 +11,13 @@ from measurepress.project import Project
 from measurepress.publishing.cache import Cache
 
 
+def installed_plotly() -> Path:
+    """The whole script, as Plotly's Python package holds it."""
+    if not (spec := PathFinder.find_spec("plotly")):
+        raise ModuleNotFoundError(name="plotly")
+    return Path(str(spec.origin)).parent / "package_data" / "plotly.min.js"
+
+
 def find_plotly(project: Project, published: list[Summary], cache: Cache) -> tuple[str, Path]:
     """Its published name and its file, once it is known to draw every chart."""
     if setting := project.settings.plotly_bundle:
@@ -24,9 +31,7 @@ def find_plotly(project: Project, published: list[Summary], cache: Cache) -> tup
                 )
             )
     else:
-        if not (spec := PathFinder.find_spec("plotly")):
-            raise ModuleNotFoundError(name="plotly")
-        file = Path(str(spec.origin)).parent / "package_data" / "plotly.min.js"
+        file = installed_plotly()
     known = cache.load("plotly")
     if not known or known[0] != signature(file):
         data = file.read_bytes()

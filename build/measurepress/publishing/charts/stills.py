@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from measurepress.articles.article import Chart
+from measurepress.articles.charts import Chart
 from measurepress.files import digest, sweep_partials, write_whole
 from measurepress.project import Project
+from measurepress.publishing.charts.easel import Easel
 from measurepress.publishing.charts.figures import Colours
 
 if TYPE_CHECKING:
@@ -36,8 +37,9 @@ class Stills(NamedTuple):
         """The same, with no files for a still that lacks any."""
         return [names if self.present.issuperset(names) else [] for names in self.names(chart)]
 
-    def draw(self, orders: Iterable["Order"], count: int, style: str) -> None:
-        from measurepress.publishing.charts.browser import NoBrowser, draw_svgs
+    def draw(self, easel: Easel, orders: Iterable["Order"], style: str) -> None:
+        from measurepress.publishing.charts.browser import draw_svgs
+        from measurepress.publishing.chrome import NoBrowser
 
         def keep(name: str, svg: bytes) -> None:
             styled = svg.rpartition(b"</svg>")[0] + f"<style>{style}</style></svg>\n".encode()
@@ -45,12 +47,12 @@ class Stills(NamedTuple):
             self.present.add(name)
 
         try:
-            failures = draw_svgs(iter(orders), count, keep)
+            failures = draw_svgs(easel.chrome, easel.plotly_tab, orders, keep)
         except NoBrowser as reason:
             print(
                 f"{reason}, so some charts have no still and show their data until Plotly arrives."
-                " To draw them, install Chrome or Chromium and the extra 'stills' (pip install kaleido),"
-                " build again and commit content/.stills/."
+                " To draw them, install Chrome or Chromium and the extra 'stills'"
+                " (pip install choreographer), build again and commit content/.stills/."
             )
             return
         for place, reason_given in sorted(failures.items()):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from measurepress.articles.article import Chart, ChartData, Figure, Picture, View
+from measurepress.articles.article import Picture
 from measurepress.articles.block import Block, Fragment
 from measurepress.articles.blocks.caption import captioned
 from measurepress.articles.blocks.chart.drawing import Drawing, draw_all, theme_key
@@ -13,6 +13,7 @@ from measurepress.articles.blocks.chart.text import refuse_tex
 from measurepress.articles.blocks.chart.titles import lift_title
 from measurepress.articles.blocks.chart.views import views_of
 from measurepress.articles.blocks.data import DataBlock, read_data_block
+from measurepress.articles.charts import Chart, ChartData, Figure, View
 from measurepress.articles.context import Context, setting_of
 from measurepress.articles.mistakes import Mistake, on_line
 from measurepress.articles.placeholders import placeholder
@@ -91,7 +92,8 @@ def _summary(
     series = list(dict.fromkeys(name for each in data.figures for name in each.series.values()))
     traces = sorted({name for each in drawings for name in each.traces})
     geometry = [view[:3] for view in data.views]
-    return Chart(line, stills, series, traces, sizes, digest(repr((figure_keys, geometry, sizes)).encode()))
+    key = digest(repr((figure_keys, geometry, sizes)).encode())
+    return Chart(line, stills, series, traces, sizes, key)
 
 
 def _sizes(block: DataBlock, drawings: Iterable[Drawing], context: Context) -> list[tuple[int, int]]:

@@ -4,7 +4,7 @@ import json
 from bisect import bisect_right
 from typing import Any
 
-from measurepress.articles.article import Cut
+from measurepress.articles.charts import Cut
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values.wording import is_number
 

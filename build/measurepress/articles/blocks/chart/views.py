@@ -3,12 +3,12 @@
 import json
 from typing import Any
 
-from measurepress.articles.article import View
 from measurepress.articles.blocks.chart.drawing import Drawing
 from measurepress.articles.blocks.chart.marks import marks_of
 from measurepress.articles.blocks.chart.plot import Plot
 from measurepress.articles.blocks.chart.reveal import cut_at, revealed_places
 from measurepress.articles.blocks.data import DataBlock
+from measurepress.articles.charts import View
 from measurepress.articles.context import Context, Setting, setting_of
 from measurepress.articles.mistakes import on_line
 from measurepress.articles.values.scope import Needs, State
