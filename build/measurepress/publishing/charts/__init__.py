@@ -56,6 +56,9 @@ class SiteCharts(NamedTuple):
 
         return PaperChart(self.by_source[source][index], self.body(source).charts[index], self.stills.colours)
 
+    def remove_unused_stills(self) -> None:
+        self.stills.remove_unused({name for name, _ in self._every_still()})
+
     def assets(self, summary: Summary) -> Outputs:
         if not summary.charts or not self.plotly[0]:
             return {}

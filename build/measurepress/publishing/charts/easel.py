@@ -10,6 +10,14 @@ if TYPE_CHECKING:
 class Easel:
     """Starts Chrome when it is first needed, and closes it at the end of a `with`."""
 
+    def __init__(self, expects_stills: bool = False) -> None:
+        """False suits a first build, in which every chart is new but its stills may be committed."""
+        self._expects_stills = expects_stills
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        """Another process gets one that is never set up early."""
+        return Easel, ()
+
     def __enter__(self) -> Self:
         return self
 
@@ -31,4 +39,5 @@ class Easel:
 
     def set_up(self) -> None:
         """Returns at once. Chrome takes as long to load Plotly's script as Python takes to import Plotly."""
-        _ = self.plotly_tab
+        if self._expects_stills:
+            _ = self.plotly_tab
