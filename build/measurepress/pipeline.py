@@ -16,6 +16,7 @@ from measurepress.problems import Problem, ProblemsFound
 from measurepress.project import Project
 from measurepress.publishing.articles import read_articles
 from measurepress.publishing.cache import Cache
+from measurepress.publishing.charts.easel import Easel
 from measurepress.publishing.content import scan_content
 from measurepress.publishing.outputs import Outputs
 from measurepress.publishing.site import Site, plan_site
@@ -24,20 +25,22 @@ from measurepress.publishing.writer import write_site
 
 
 def build(project: Project, options: RunOptions, measure: bool) -> None:
-    with locked(project):
+    with locked(project), Easel(expects_stills=(project.cache_dir / "pages").is_dir()) as easel:
         before = measuring.assess(project)
         earlier = before.results
         measurements, problems = _refresh(project, options, before) if measure else (before, before.problems)
         measurements.save()
         _announce(measurements)
         cache = Cache(project.cache_dir / "pages")
-        site = assemble(project, measurements.results, cache, jobs=options.jobs, stale=measurements.stale)
+        site = assemble(
+            project, measurements.results, cache, jobs=options.jobs, stale=measurements.stale, easel=easel
+        )
         if measurements is not before:
             report_changes(site.articles, earlier)
         if measure:
             measurements.store.remove_orphans()
         require_sound(site, problems)
-        site.charts.draw_missing_stills()
+        site.charts.draw_missing_stills(easel)
         changed = write_site(project.site_dir, outputs_of(site), cache)
         site.charts.remove_unused_stills()
     summary = f"{changed} file{'s' * (changed > 1)} changed" if changed else "nothing changed"
@@ -89,9 +92,18 @@ def assemble(
     drafts: bool = False,
     jobs: int | None = None,
     stale: Iterable[str] = (),
+    easel: Easel | None = None,
 ) -> Site:
     theme = load_theme(project)
-    materials = Materials(project.root, results, theme.charts, drafts, jobs or count_cores(), frozenset(stale))
+    materials = Materials(
+        project.root,
+        results,
+        theme.charts,
+        drafts,
+        jobs or count_cores(),
+        frozenset(stale),
+        easel.set_up if easel else None,
+    )
     articles = read_articles(scan_content(project), materials, cache)
     return plan_site(project, theme, articles)
 

@@ -1,10 +1,11 @@
 """What the later stages get of an article. This module is cheap to import."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from measurepress.articles.charts import Chart, ChartData
 from measurepress.files import digest
 from measurepress.measuring.results import Result
 
@@ -31,6 +32,7 @@ class Materials(NamedTuple):
     drafts: bool = False
     jobs: int = 1
     stale: frozenset[str] = frozenset()  # the names of the results that no longer stand
+    on_new_chart: Callable[[], None] | None = None  # lets Chrome start while Plotly is being imported
 
 
 class Asset(NamedTuple):
@@ -57,50 +59,6 @@ class Shown(NamedTuple):
     lets: tuple[tuple[str, str], ...]  # the names that it uses, and their expressions
     states: dict[When, Content]
     html: str = ""  # its fragment, if its writer gave it an id
-
-
-class Chart(NamedTuple):
-    """What the site-wide pass for colours and stills needs of a chart."""
-
-    line: int
-    stills: list[str]  # a digest of what each shows, apart from colours; the page opens with the first
-    series: list[str]
-    traces: list[str]  # Plotly's trace types
-    sizes: list[tuple[int, int]]  # narrow, and wide unless the chart is always narrow
-    key: str  # of its figures and views
-
-
-class Figure(NamedTuple):
-    text: str  # Plotly's description, as JSON
-    series: dict[int, str]  # by the number of their colour's marker
-    fits: list[dict[str, Any]]  # what its layout needs at each size
-
-
-class Cut(NamedTuple):
-    """Where `reveal` stops: the last x that shows, and the first that does not."""
-
-    last: float | None
-    following: float
-
-
-class View(NamedTuple):
-    """What a chart shows in some states of the controls."""
-
-    figure: int
-    marks: str  # reference lines and annotations, as JSON
-    cut: Cut | None
-    alt: str
-
-
-class ChartData(NamedTuple):
-    figures: list[Figure]
-    lookup: dict[str, Any]  # from the controls to a view
-    views: list[View]
-    stills: list[list[View]]  # the views that each serves
-    stand_in: str  # HTML for the place of a missing still
-
-    def cuts(self, still: int) -> list[Cut]:
-        return sorted({view.cut for view in self.stills[still] if view.cut}, key=lambda cut: cut.following)
 
 
 class Cover(NamedTuple):

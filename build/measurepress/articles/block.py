@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from measurepress.articles.article import Asset, Chart, ChartData, Shown
+from measurepress.articles.article import Asset, Shown
+from measurepress.articles.charts import Chart, ChartData
 from measurepress.articles.syntax.nodes import Node
 
 if TYPE_CHECKING:

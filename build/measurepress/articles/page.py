@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from measurepress.articles.anchors import Anchors
-from measurepress.articles.article import Asset, Chart, ChartData, Cover, Materials, Shown
+from measurepress.articles.article import Asset, Cover, Materials, Shown
 from measurepress.articles.block import Block, Fragment
+from measurepress.articles.charts import Chart, ChartData
 from measurepress.articles.end_matter import EndMatter
 from measurepress.articles.memo import Memo
 from measurepress.articles.mistakes import Mistakes

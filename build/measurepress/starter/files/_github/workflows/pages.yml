@@ -28,7 +28,7 @@ jobs:
           python-version: "3.12"
       - name: Install the measurepress that requirements.txt names
         run: |
-          pip install -r requirements.txt "kaleido>=1.2,<2"
+          pip install -r requirements.txt "choreographer>=1.2,<2"
           command -v measurepress || { echo "Name measurepress in requirements.txt"; exit 1; }
 
       # This comes before the check, so that a pull request that fails still has its report.
