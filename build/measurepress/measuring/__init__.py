@@ -1,12 +1,14 @@
 """From the scripts in measure/ to fresh results."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import closing
 from typing import NamedTuple
 
 from measurepress.lock import locked
+from measurepress.measuring.finding import find_scripts, find_sound_scripts
 from measurepress.measuring.freshness import Measurements
-from measurepress.measuring.scripts import find_scripts, label
+from measurepress.measuring.report import notices as notices
+from measurepress.measuring.scripts import Script, label
 from measurepress.measuring.storage import checkpoints
 from measurepress.measuring.tracking.fingerprints import Fingerprints
 from measurepress.problems import Problem, ProblemsFound, suggest
@@ -21,14 +23,28 @@ class RunOptions(NamedTuple):
     jobs: int | None = None
     scheduler: str | None = None
     upgrade: bool = False  # also rewrite the fresh results that are in an older format
+    tolerant: bool = False  # leave out the scripts that cannot be read, and go on with the others
 
 
-def assess(project: Project, any_environment: bool = False) -> Measurements:
+def assess(
+    project: Project,
+    any_environment: bool = False,
+    scripts: Mapping[str, Script] | None = None,
+    settled: Collection[str] = (),
+) -> Measurements:
     """Reads the scripts and their results, and compares them with the project. Runs and writes nothing."""
-    measurements = Measurements(project, Fingerprints(project), any_environment)
-    for script in find_scripts(project).values():
+    measurements = Measurements(project, Fingerprints(project), any_environment, settled)
+    for script in (find_scripts(project) if scripts is None else scripts).values():
         measurements.assess(script)
     return measurements
+
+
+def _assess_for(project: Project, options: RunOptions, earlier: Measurements | None = None) -> Measurements:
+    """A log that is still being written never stops changing, so an import is read once by a command."""
+    statuses = earlier.statuses.values() if earlier else ()
+    settled = [each.script.name for each in statuses if each.script.kind == "import" and not each.cause]
+    scripts = find_sound_scripts(project).scripts if options.tolerant else None
+    return assess(project, scripts=scripts, settled=settled)
 
 
 def select(measurements: Measurements, names: Collection[str]) -> list[str]:
@@ -45,7 +61,7 @@ def refresh(project: Project, options: RunOptions, measurements: Measurements | 
 
     The files of replaced results stay, for comparing with, until `store.remove_orphans`.
     """
-    measurements = measurements or assess(project)
+    measurements = measurements or _assess_for(project, options)
     forced = select(measurements, options.names) if options.force else []
     for remaining in range(PASSES, -1, -1):
         names = measurements.with_upstream(select(measurements, options.names))
@@ -66,7 +82,7 @@ def refresh(project: Project, options: RunOptions, measurements: Measurements | 
             _run(measurements, names, forced, options)
         finally:
             measurements.save()
-        measurements, forced = assess(project), []
+        measurements, forced = _assess_for(project, options, measurements), []
     _tidy(measurements, options, has_run=remaining < PASSES)
     return measurements
 

@@ -44,8 +44,15 @@ class Status:
 class Measurements:
     """Every measurement's status, at one moment. `measuring.assess` fills it."""
 
-    def __init__(self, project: Project, fingerprints: Fingerprints, any_environment: bool = False) -> None:
-        self.project, self.fingerprints = project, fingerprints
+    def __init__(
+        self,
+        project: Project,
+        fingerprints: Fingerprints,
+        any_environment: bool = False,
+        settled: Collection[str] = (),
+    ) -> None:
+        """`settled` names the imports that stand, whatever their logs have come to hold."""
+        self.project, self.fingerprints, self.settled = project, fingerprints, settled
         self.store, self.memory = Store(project), Memory(project)
         self.comparison = Comparison(fingerprints, self.memory, any_environment)
         self.statuses: dict[str, Status] = {}
