@@ -58,6 +58,7 @@ authors:
 doi: https://doi.org/10.1234/a.b
 image: {path: cover.png}
 cite: yes
+date: 2026-03-01
 ---"""
     mistakes = Mistakes()
     front = read_front_matter(text.split("\n"), mistakes)
@@ -68,12 +69,51 @@ cite: yes
     assert (front.doi, front.image, front.cite, mistakes.problems) == ("10.1234/a.b", "cover.png", True, [])
 
 
+TAGS = {
+    "tags: [Small models, C++]": ("Small models", "C++"),
+    "tags: Small  models, 2026  # a comment": ("Small models", "2026"),
+    "tags: #a #b": ("a", "b"),
+    "tags:\n  - a\n  - '#b'\nCategories: [A, c]": ("a", "b", "c"),
+    "category: notes": ("notes",),
+    "tags:\ncategories: []\ntag: null": (),
+}
+
+
+@pytest.mark.parametrize("keys", TAGS)
+def test_tags(keys):
+    assert read_front_matter(f"---\n{keys}\n---".split("\n"), Mistakes()).tags == TAGS[keys]
+
+
+ORGANISATIONS = {
+    "Example Research Council": True,
+    "University of Somewhere": True,
+    "The Example Collaboration": True,
+    "Example, Inc.": True,
+    "{name: {literal: Open Weather}}": True,
+    "{name: Open Weather, organisation: true}": True,
+    "{name: Ada Council, organization: false}": False,
+    "{name: {given: Ada, family: Council}}": False,
+    "{name: Zoë de Vries, organization: Example University}": False,
+    "Ai Nguyen": False,
+    "Ada Labarre": False,
+}
+
+
+@pytest.mark.parametrize("author", ORGANISATIONS)
+def test_an_organisation_is_told_from_a_person(author):
+    [read] = read_front_matter(["---", "authors:", f"  - {author}", "---"], Mistakes()).authors
+    assert read.is_organisation == ORGANISATIONS[author]
+
+
 @pytest.mark.parametrize("text", ["a\n\n---\nSummary: we win\n---", "```\n---\ndraft: true\n---\n```", "a\n\n---\n\nNote: b\n\n---"])  # fmt: skip
 def test_text_between_rules_is_no_front_matter(text):
     assert not reading(text).problems
 
 
 MISPLACED = "front matter must come first in the file, and only once; move it to the top"
+UNDATED = (
+    "a page that is to be cited needs a date, or Google Scholar ignores it; add one, as 'date: 2026-03-01'"
+)
 FAULTS = {
     "<!-- todo -->\n---\ndraft: true\n---\nSecret": f"2: {MISPLACED}",
     "# Title\n\n---\ntags:\n  - a\n\nPublished: false\n---\nSecret": f"3: {MISPLACED}",
@@ -90,6 +130,9 @@ FAULTS = {
     "---\nauthors: [{name: A, afiliation: B}]\n---": "2: unknown key 'afiliation' of an author; did you mean 'affiliation'?",
     "---\nauthors: [{name: A, url: 'javascript:x'}]\n---": "2: the url of A must be a whole address, such as https://example.org",
     "---\nauthors: [{name: A, orcid: 12}]\n---": "2: the orcid of A must be of the form 0000-0002-1825-0097",
+    "---\ntags: {a: b}\n---": "2: 'tags' is a list of plain words, such as [attention, small models]",
+    "---\ntitle: A\ncite: true\n---": f"3: {UNDATED}",
+    "---\ndoi: 10.1234/a\ndate:\n---": f"2: {UNDATED}",
     "---\ndoi: 1234\n---": "2: '1234' is not a DOI; write it as 10.1234/abc",
 }
 

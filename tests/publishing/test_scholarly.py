@@ -21,7 +21,7 @@ doi: https://doi.org/10.1234/a_b
 cite: true
 authors:
   - {name: Zoë de Vries, affiliation: "Lab <b>", url: "https://example.org/z", orcid: 0000-0002-1825-0097}
-  - Research and Development
+  - Example Science Council
 ---
 
 We used {{ m.blocks | plain }} blocks, {{ depth }} deep, and got {{ m.score }}.
@@ -94,7 +94,7 @@ def previewed(project, name):
 
 def test_readers_and_indexers_learn_who_wrote_it(journal):
     assert (
-        "Zoë de Vries iD Lab <b> Research and Development Published 1 March 2026 DOI 10.1234/a_b"
+        "Zoë de Vries iD Lab <b> Example Science Council Published 1 March 2026 DOI 10.1234/a_b"
         in journal.text("paper.html")
     )
     assert [
@@ -104,7 +104,7 @@ def test_readers_and_indexers_learn_who_wrote_it(journal):
         ("author", "Zoë de Vries"),
         ("author_institution", "Lab <b>"),
         ("author_orcid", "https://orcid.org/0000-0002-1825-0097"),
-        ("author", "Research and Development"),
+        ("author", "Example Science Council"),
         ("publication_date", "2026/03/01"),
         ("doi", "10.1234/a_b"),
         ("fulltext_html_url", "https://example.org/notes/paper.html"),
@@ -117,7 +117,7 @@ def test_cite_this_is_bibtex_that_a_parser_reads_as_meant(journal):
     entry = parse_string(text, "bibtex").entries["vries202650"]
     assert [str(person) for person in entry.persons["author"]] == [
         "de Vries, Zoë",
-        "{Research and Development}",
+        "{Example Science Council}",
     ]
     assert entry.fields["title"].startswith(r"{50\% of R\&D: \textbraceleft{}braces")
     assert [entry.fields[name] for name in ("year", "month", "doi")] == ["2026", "March", "10.1234/a_b"]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from urllib.parse import quote
 
-from measurepress.articles.article import Summary
+from measurepress.articles.article import Author, Summary
 
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 SPECIAL = {character: f"\\{character}" for character in "&%$#_"} | {
@@ -22,7 +22,7 @@ ARTICLES = ("a", "an", "the")
 def bibtex(summary: Summary, site_title: str, address: str) -> str:
     year = summary.date[:4]
     fields = {
-        "author": " and ".join(map(_name, summary.authors)),
+        "author": " and ".join(map(_name, summary.people)),
         "title": f"{{{_tex(summary.title)}}}",  # the inner braces keep its capitals
         "howpublished": _tex(site_title),
         "year": year,
@@ -39,16 +39,22 @@ def _tex(text: str) -> str:
     return text.translate(str.maketrans(SPECIAL))
 
 
-def _name(name: str) -> str:
+def _name(author: Author) -> str:
     """Braces keep BibTeX from splitting what is not one person's name."""
-    is_whole = name.count(",") > 1 or re.search(r"(?i)\sand\s|&", name)
+    name = author.name
+    is_whole = author.is_organisation or name.count(",") > 1 or re.search(r"(?i)\sand\s|&", name)
     return f"{{{_tex(name)}}}" if is_whole else _tex(name)
 
 
 def _key(summary: Summary, year: str) -> str:
-    surname = _words(summary.authors[0].partition(",")[0])[-1:] if summary.authors else []
+    surname = _surname(summary.people[0]) if summary.people else []
     topic = [word for word in _words(summary.title) if word not in ARTICLES][:1]
     return "".join([*surname, year, *topic]) or "article"
+
+
+def _surname(author: Author) -> list[str]:
+    words = _words(author.name.partition(",")[0])
+    return [word for word in words if word not in ARTICLES][:1] if author.is_organisation else words[-1:]
 
 
 def _words(text: str) -> list[str]:

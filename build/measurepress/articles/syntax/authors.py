@@ -5,25 +5,33 @@ from typing import Any
 
 from measurepress.articles.article import Author
 from measurepress.articles.mistakes import Mistake
-from measurepress.articles.syntax.fields import Field
+from measurepress.articles.syntax.fields import SWITCHES, Field
 from measurepress.articles.syntax.front_keys import near_miss
 from measurepress.patterns import regex
 
 KEYS = ("name", "affiliation", "affiliations", "url", "orcid")
 ORCID = regex(r"(?:(?:https?://)?orcid\.org/)?((?:\d{4}-){3}\d{3}[\dX])/?", re.IGNORECASE)
+# Words that are common in the names of organisations, and rare in those of people.
+ORGANISATION = regex(
+    r"^The |\s(?:of|for|and|&)\s|\b(?:AI|AG|GmbH|Inc|LLC|Ltd|Corp)\b|(?i:\b(?:"
+    r"academy|agency|alliance|association|authors|cent(?:er|re)|collaboration|collective|college|commission"
+    r"|committee|community|company|consortium|contributors|corporation|council|department|developers"
+    r"|foundation|group|initiative|institut\w*|labs?|laborator\w+|ministry|network|observatory|office"
+    r"|organi[sz]ation|project|research|school|society|team|universi\w+)\b)"
+)
 SHAPE = "an author is a name, or {name: …, affiliation: …, url: …, orcid: …}"
 
 
 def read_authors(field: Field) -> list[Author]:
     if not field.is_structured():
-        return [Author(field.text())] if field.text() else []
+        return [_author(field.text())] if field.text() else []
     given = field.structure(typed=False)
     return [_author(each) for each in (given if isinstance(given, list) else [given])]
 
 
 def _author(given: Any) -> Author:
     if isinstance(given, str):
-        return Author(given)
+        given = {"name": given}
     if not isinstance(given, dict):
         raise Mistake(SHAPE)
     given = {key.lower(): value for key, value in given.items()}
@@ -38,7 +46,16 @@ def _author(given: Any) -> Author:
     if url and not re.fullmatch(r"https?://\S+", url):
         raise Mistake(f"the url of {name} must be a whole address, such as https://example.org")
     affiliation = _names(given.get("affiliation") or given.get("affiliations", ""))
-    return Author(name, affiliation, url, _orcid(orcid, name) if orcid else "")
+    return Author(name, affiliation, url, _orcid(orcid, name) if orcid else "", _is_organisation(given))
+
+
+def _is_organisation(given: dict[str, Any]) -> bool:
+    """The writer's word decides, or Quarto's form of a name. Other tools give an employer under this key."""
+    said = SWITCHES.get(str(given.get("organisation", given.get("organization"))).lower())
+    if said is not None:
+        return said
+    name = given["name"]
+    return "literal" in name if isinstance(name, dict) else bool(ORGANISATION.search(name))
 
 
 def _names(given: Any) -> str:
