@@ -1,12 +1,15 @@
 """A `let` block: names for expressions."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from measurepress.articles.block import Block, Fragment
 from measurepress.articles.context import Context
 from measurepress.articles.mistakes import Mistake, Mistakes
 from measurepress.articles.syntax.fields import Field
 from measurepress.articles.syntax.nodes import Container, Fence, Parts, Section
+from measurepress.articles.values.scope import Needs
+from measurepress.articles.values.wording import show
 
 
 def definitions(parts: Parts, block_name: str, mistakes: Mistakes) -> dict[str, Field]:
@@ -34,11 +37,15 @@ def require_spellable(name: str) -> None:
 
 
 def render(node: Fence, context: Context) -> Fragment:
+    """It shows nothing, but says how each name reads when the page opens, for the export to a paper."""
+    cells = [["name", "text"]]
     for name, field in node.fields.items():
         with context.page.mistakes.at(field.line):
             require_spellable(name)
             context.scope.needs_of_name(name)
-    return Fragment("")
+            with suppress(Mistake):  # it may be a table, or have a value only in other states
+                cells.append([name, show(context.scope.evaluate(name, context.opening))])
+    return Fragment("", context.shown(node, "let", Needs(), {(): cells}))
 
 
 LET = Block("let", render)

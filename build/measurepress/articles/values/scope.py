@@ -12,6 +12,7 @@ from measurepress.articles.syntax.spans import VALUE
 from measurepress.articles.values.evaluation import Evaluation, Shared
 from measurepress.articles.values.expressions import parse_expression
 from measurepress.articles.values.wording import as_typed, phrase
+from measurepress.articles.variables import Variables
 from measurepress.measuring.results import Result
 from measurepress.patterns import regex
 from measurepress.problems import suggest
@@ -51,9 +52,14 @@ class Needs(NamedTuple):
 
 class Scope:
     def __init__(
-        self, results: Mapping[str, Result], lets: dict[str, Field], outer: "Scope | None" = None
+        self,
+        results: Mapping[str, Result],
+        lets: dict[str, Field],
+        outer: "Scope | None" = None,
+        variables: Variables | None = None,
     ) -> None:
         self.results, self.lets, self.outer = results, lets, outer
+        self.variables: Variables = outer.variables if outer else variables or Variables()
         self.controls: list[Control] = list(outer.controls) if outer else []  # the page's come first
         self.pins: dict[int, int] = outer.pins if outer else {}  # controls that are fixed at one option
         self.unreadable: set[str] = set(outer.unreadable) if outer else set()  # controls with a mistake
@@ -93,8 +99,12 @@ class Scope:
         known = [*nearby, *names, *self.lets]
         if self.outer:
             return self.outer.needs_of_name(name, known)
+        if name in self.variables:
+            self.used.add(self.variables.source)
+            return Needs(results=frozenset([self.variables.source]))
         if name not in self.results:
-            advice = suggest(name, [*known, *self.results]) or "; measure/ has no measurement of that name"
+            known += [*self.variables.defined, *self.results]
+            advice = suggest(name, known) or "; measure/ has no measurement of that name"
             raise Mistake(f"unknown value '{name}'{OTHER_SPELLINGS.get(name, advice)}")
         self.used.add(name)
         return Needs(results=frozenset([name]))
@@ -137,7 +147,8 @@ class Scope:
         return next((control.options for control in self.controls if control.name == name), [])
 
     def _varies(self, name: str) -> bool:
-        return bool(self.needs_of_name(name).controls)
+        """A notebook's variable depends on the line where it is named."""
+        return name in self.variables or bool(self.needs_of_name(name).controls)
 
     def _resolve(self, name: str, state: State) -> Any:
         for index, control in enumerate(self.controls):
@@ -155,6 +166,8 @@ class Scope:
             return self._values[key]
         if self.outer:
             return self.outer._resolve(name, state)
+        if name in self.variables:
+            return self.variables.value(name)
         if self.results[name].value is None:
             raise Mistake  # that it has not been measured is reported with the script
         return self.results[name].value
@@ -167,7 +180,7 @@ class Scope:
             raise Mistake(f"names are defined through over {MAX_CHAIN} others; shorten the chain")
         self._chain.append(name)
         try:
-            with on_line(self.lets[name].line):
+            with on_line(self.lets[name].line), self.variables.at(self.lets[name].line):
                 yield
         finally:
             self._chain.pop()
