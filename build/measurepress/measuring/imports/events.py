@@ -1,0 +1,119 @@
+"""The scalars in TensorBoard's event files.
+
+Its own reader checks each record in pure Python unless TensorFlow is installed, which is far too slow for
+long runs. So the records are cut apart here, and its classes read what is in them.
+"""
+
+import mmap
+import struct
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy
+import pandas
+from google_crc32c import value as crc32c
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.util.tensor_util import make_ndarray
+
+from measurepress.measuring.imports.cells import NOT_A_NUMBER, Unreadable
+
+# A record is its length, the checksum of that, the event, and the checksum of that.
+HEAD, TAIL = struct.Struct("<QI"), struct.Struct("<I")
+SINGLE, NUMBERS = 1, (1, 2, 3, 9, 19)  # TensorFlow's numbers for float32, and for all types of scalars
+
+
+class Curve:
+    """One tag's values, in the order in which they were logged."""
+
+    def __init__(self) -> None:
+        self.steps, self.values, self.kind = array("q"), array("d"), "float32"
+
+    def purge(self, first: int) -> None:
+        kept = [at for at, step in enumerate(self.steps) if step < first]
+        self.steps = array("q", (self.steps[at] for at in kept))
+        self.values = array("d", (self.values[at] for at in kept))
+
+    def series(self) -> Any:
+        values = numpy.array(self.values, self.kind)
+        values[numpy.isnan(values)] = NOT_A_NUMBER
+        series = pandas.Series(values, numpy.array(self.steps))
+        return series[~series.index.duplicated(keep="last")]
+
+
+def count_events(file: Path) -> int:
+    """An estimate, from the records that the file begins with."""
+    with file.open("rb") as stream:
+        start, at, count = stream.read(200_000), 0, 0
+    while at + HEAD.size <= len(start):
+        at, count = at + HEAD.size + HEAD.unpack_from(start, at)[0] + TAIL.size, count + 1
+    return count * file.stat().st_size // max(at, 1)
+
+
+def read_events(top: Path, files: list[Path], say: Callable[[str], None]) -> Any:
+    """Where several folders hold scalars, as with Keras, their names go before the tags."""
+    folders: dict[Path, dict[str, Curve]] = {}
+    for file in files:
+        _read_file(file, folders.setdefault(file.parent, defaultdict(Curve)), say)
+    logged = {folder: curves for folder, curves in folders.items() if curves}
+    columns = {}
+    for folder, curves in logged.items():
+        within = folder.relative_to(top).parts if len(logged) > 1 else ()
+        for tag, curve in curves.items():
+            columns["/".join([*within, "step (logged)" if tag == "step" else tag])] = curve.series()
+    if len(logged) > 1:
+        say(
+            f"its events are in {len(logged)} folders, so its columns have names such as '{list(columns)[-1]}'"
+        )
+    if not columns:
+        return pandas.DataFrame()
+    return pandas.concat(columns, axis=1, sort=True).rename_axis("step").reset_index()
+
+
+def _read_file(file: Path, curves: dict[str, Curve], say: Callable[[str], None]) -> None:
+    parse = Event.FromString
+    for record in _records(file, say):
+        event = parse(record)
+        values = event.summary.value
+        for value in values:
+            if (number := value.simple_value) or value.HasField("simple_value"):
+                curve = curves[value.tag]
+            elif value.tensor.dtype in NUMBERS and not value.tensor.tensor_shape.dim:
+                curve, number = curves[value.tag], make_ndarray(value.tensor).item()
+                curve.kind = curve.kind if value.tensor.dtype == SINGLE else "float64"
+            else:
+                continue
+            curve.steps.append(event.step)
+            curve.values.append(number)
+        if not values and event.session_log.status == SessionLog.START:  # as `purge_step` writes it
+            for curve in curves.values():
+                curve.purge(event.step)
+
+
+def _records(file: Path, say: Callable[[str], None]) -> Iterator[bytes]:
+    if not file.stat().st_size:
+        return
+    with file.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        at, size = 0, len(data)
+        while at + HEAD.size <= size:
+            length, head_checksum = HEAD.unpack_from(data, at)
+            end = at + HEAD.size + length
+            if end + TAIL.size > size:
+                if _checksum(data[at : at + 8]) == head_checksum:
+                    break
+            elif _checksum(record := data[at + HEAD.size : end]) == TAIL.unpack_from(data, end)[0]:
+                yield record
+                at = end + TAIL.size
+                continue
+            if data[end if end < size else at :].strip(b"\0"):  # A crash can leave zeros at the end.
+                raise Unreadable(f"{file.name} is damaged at byte {at:,}; copy it again, or remove it")
+            break
+        if at < size:
+            say("its last record is unfinished, so it is left out")
+
+
+def _checksum(data: bytes) -> int:
+    crc: int = crc32c(data)
+    return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF

@@ -1,0 +1,118 @@
+"""Gives a log one row for each step."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import pandas
+
+from measurepress.measuring.imports.cells import Unreadable, is_numeric
+
+STEP = "step"
+OTHER_STEPS = ("global_step", "trainer/global_step", "train/global_step", "_step")
+RUN_NAME = re.compile(r"(?i)(.*[\W_])?(seed|run|fold|trial|repeat|replicate|rep|rank|version|id)")
+MOMENT = re.compile(r".*(\d:\d\d|\d{4}-\d\d-\d\d).*")
+EXTREME = re.compile(r"__(MIN|MAX)$")
+
+
+def with_step(frame: Any) -> Any:
+    """Calls the column of steps `step`, and turns a W&B panel's columns for each run into rows."""
+    if STEP not in frame:
+        frame = frame.rename(columns={name: STEP for name in frame if name.lower() == STEP})
+    if _is_panel(list(frame)):
+        frame = _from_panel(frame)
+    if STEP not in frame and (other := next((name for name in OTHER_STEPS if name in frame), None)):
+        frame = frame.assign(step=frame[other])
+    return frame
+
+
+def _is_panel(names: list[str]) -> bool:
+    """Its columns are the x axis, and for each run "run - metric", mostly with its __MIN and __MAX."""
+    has_extremes = any(f"{name}__MIN" in names for name in names)
+    return has_extremes or (names[:1] == [STEP] and len(names) > 1 and all(" - " in n for n in names[1:]))
+
+
+def _from_panel(frame: Any) -> Any:
+    along, *names = frame
+    runs: dict[str, dict[str, Any]] = {}
+    for name in names:
+        run, _, metric = name.rpartition(" - ")
+        mean = EXTREME.sub("", name)
+        is_repeat = mean != name and mean in frame and frame[name].equals(frame[mean])
+        if not is_repeat and not metric.startswith("_step"):  # They differ where a line is a group's mean.
+            runs.setdefault(run, {})[metric] = frame[name]
+    parts = []
+    for run, metrics in runs.items():
+        columns = ({"run": run} if run else {}) | metrics | {along: frame[along]}
+        parts.append(pandas.DataFrame(columns).dropna(how="all", subset=list(metrics)))
+    return pandas.concat(parts, ignore_index=True) if parts else frame
+
+
+def is_log(frame: Any) -> bool:
+    return STEP in frame and is_numeric(frame[STEP]) and bool(frame[STEP].notna().any())
+
+
+def joined(pieces: dict[str, Any]) -> Any:
+    """The files of one run, in the order in which it must have written them."""
+    frames = list(pieces.values())
+    if len(frames) > 1 and all(map(is_log, frames)):
+        starts: dict[Any, str] = {}
+        for name, frame in pieces.items():
+            first = frame[frame[STEP] == frame[STEP].min()]
+            other = starts.setdefault(frame[STEP].min(), name)
+            both = pandas.concat([pieces[other][pieces[other][STEP] == frame[STEP].min()], first])
+            if other != name and _replaced(both, [*_telling_columns(both), STEP]):
+                advice = "put a {name} in the path where they differ"
+                raise Unreadable(f"{other} and {name} start at one step, so they are two runs; {advice}")
+        frames.sort(key=lambda frame: (frame[STEP].min(), frame[STEP].max()))
+    return pandas.concat(frames, ignore_index=True) if len(frames) > 1 else frames[0]
+
+
+def by_step(frame: Any, say: Callable[[str], None]) -> Any:
+    """Rows of one step become one, in which the later value of each metric wins."""
+    if not is_log(frame) or (frame[STEP].is_monotonic_increasing and frame[STEP].is_unique):
+        return frame
+    keys = _telling_columns(frame)
+    stepless, logged = frame[frame[STEP].isna()], frame[frame[STEP].notna()]
+    replaced = _replaced(logged, [*keys, STEP])
+    if replaced and logged[STEP].nunique() < 3 and len(frame.columns) > 2:
+        return frame  # These are results that mention a step, and not a curve.
+    if replaced:
+        say(f"it logs {replaced:,} step{'s' * (replaced > 1)} again, as a resumed run does; later values win")
+    runs = logged.groupby(keys, sort=False).ngroup() if keys else logged[STEP] * 0
+    merged = logged.groupby([runs.to_numpy(), logged[STEP].to_numpy()]).last()
+    return pandas.concat([merged, stepless], ignore_index=True) if len(stepless) else merged
+
+
+def _telling_columns(frame: Any) -> list[str]:
+    """Those that tell apart the runs of a file which holds several, such as a method and a seed."""
+    at_start = frame[frame[STEP] == frame[STEP].min()]
+    names = []
+    for name, cells in frame.items():
+        if name == STEP or cells.isna().any() or isinstance(cells.iloc[0], list):
+            continue
+        if not is_numeric(cells):
+            tells = not MOMENT.fullmatch(str(cells.iloc[0])) or _recurs(cells)
+        else:  # A setting, such as a width, differs from the start and then stays.
+            settings = at_start[name].unique()
+            is_setting = len(settings) > 1 and _recurs(cells) and cells.isin(settings).mean() > 0.5
+            tells = bool(RUN_NAME.fullmatch(name)) or (is_setting and len(frame.columns) > 2)
+        names += [name] * tells
+    return names
+
+
+def _recurs(cells: Any) -> bool:
+    return bool(cells.nunique() * 2 <= len(cells))
+
+
+def _replaced(frame: Any, keys: list[str]) -> int:
+    """How many steps have two different values of one metric."""
+    repeated = frame[frame.duplicated(keys, keep=False)]
+    metrics = [name for name in frame if name not in keys and is_numeric(frame[name])]
+    groups = repeated.groupby(keys, sort=False)[metrics]
+    return int((groups.min() < groups.max()).any(axis=1).sum()) if metrics else 0
+
+
+def naming_columns(frame: Any) -> list[str]:
+    """Those that say where in which run a row stands."""
+    return [*_telling_columns(frame), STEP] if is_log(frame) else []
