@@ -47,6 +47,10 @@ def find_sound_scripts(project: Project) -> Found:
 def _sources(project: Project) -> Iterator[Source]:
     for file in sorted(project.measure_dir.glob("[!.]*.py")):
         yield file.stem, partial(read_script, file)
+    for name in project.settings.imports:
+        from measurepress.measuring.imports.declaration import read_import
+
+        yield name, partial(read_import, project, name)
 
 
 def _read_all(project: Project) -> Found:
