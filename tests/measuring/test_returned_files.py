@@ -85,3 +85,24 @@ def test_a_file_that_cannot_be_part_of_the_result_is_refused(project, returns, m
     project.script("m", returns, "import os, pathlib", "files")
     assert message in project.fails("build")
     assert not (project.root / "content/plot.png").exists()
+
+
+def test_a_plot_whose_font_lacks_a_letter_stops_the_build(project):
+    before = """
+        import warnings
+        from matplotlib.figure import Figure
+        def plot(title, file=None):
+            figure = Figure(figsize=(2, 1))
+            figure.suptitle(title)
+            return figure.savefig(file) or file if file else figure
+        """
+    project.script("returned", "warnings.simplefilter('ignore') or {'plot': plot('损失')}", before)
+    project.script("formula", "{'plot': plot('$x$ 损')}", before)
+    project.script("saved", "{'plot': plot('损失', files / 'a.png')}", before, "files")
+    project.script("greek", "{'plot': plot('λ − é')}", before)
+    errors = project.fails("measure")
+    boxes = "would show boxes in place of letters, for the"
+    assert f"'plot' {boxes} font DejaVu Sans has no '损'; name a font" in errors
+    assert f"'plot' {boxes} math font 'dejavusans' has no '损'" in errors
+    assert f"a plot that the script saved {boxes} font DejaVu Sans" in errors
+    assert project.value("greek")["plot"]

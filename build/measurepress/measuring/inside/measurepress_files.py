@@ -5,11 +5,15 @@ import io
 import os
 import re
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 MAX_FILE_BYTES = 25_000_000
 MAX_SVG_BYTES = 500_000  # a figure of more marks than that is lighter, and quicker to show, as a bitmap
+NO_GLYPH = r"Glyph (\d+) .*missing from (?:font\(s\) (.*)|current font)\."  # matplotlib's warning
 
 
 class BadResult(Exception):
@@ -20,6 +24,8 @@ class Attachments:
     def __init__(self, work: Path, upstream: dict[str, str]) -> None:
         self.work, self.upstream = work, upstream
         self.names: list[str] = []
+        self._boxes: list[str] = []
+        _note_missing_glyphs(self._boxes)  # for a plot that the script saves itself
 
     def to_path(self, value: dict[str, Any]) -> Any:
         """A file in another measurement's result reaches the script as a path."""
@@ -29,12 +35,15 @@ class Attachments:
         """What stands for the value in the result, if it is a file."""
         if isinstance(value, Path):
             data, suffix = self._read(value, where), value.suffix.lower()
+            is_drawn = suffix in (".png", ".jpg", ".jpeg", ".webp", ".gif", ".pdf")
+            if is_drawn or (suffix == ".svg" and b"<text" not in data):  # a browser finds its own fonts
+                _refuse_boxes(self._boxes, "a plot that the script saved")
         elif _is_a(value, "PIL.Image", "Image"):
             data, suffix = _png(value), ".png"
         elif _is_a(value, "matplotlib.figure", "Figure"):
-            data, suffix = _drawn(value)
+            data, suffix = _drawn(value, where)
         elif _is_a(getattr(value, "figure", None), "matplotlib.figure", "Figure"):  # axes, or seaborn's grids
-            data, suffix = _drawn(value.figure)
+            data, suffix = _drawn(value.figure, where)
         else:
             return None
         _check_size(len(data), where)
@@ -77,7 +86,7 @@ def _png(image: Any) -> bytes:
     return buffer.getvalue()
 
 
-def _drawn(figure: Any) -> tuple[bytes, str]:
+def _drawn(figure: Any, where: str) -> tuple[bytes, str]:
     """Without the date, the version and the random names, so that the same figure gives the same bytes."""
 
     def save(**options: Any) -> bytes:
@@ -86,7 +95,51 @@ def _drawn(figure: Any) -> tuple[bytes, str]:
             figure.savefig(buffer, bbox_inches="tight", dpi=200, **options)
         return buffer.getvalue()
 
-    drawing = save(format="svg", metadata={"Date": None, "Creator": None})
+    with refusing_missing_glyphs(f"'{where}'"):
+        drawing = save(format="svg", metadata={"Date": None, "Creator": None})
     if len(drawing) <= MAX_SVG_BYTES:
         return drawing, ".svg"
     return save(format="png", metadata={"Software": None}), ".png"
+
+
+@contextmanager
+def refusing_missing_glyphs(what: str = "this plot") -> Iterator[None]:
+    """Matplotlib draws a box for a character that its font lacks, and only warns, or in a formula logs."""
+    import logging
+
+    boxes: list[str] = []
+
+    def note_symbol(record: logging.LogRecord) -> bool:
+        if found := re.search(r"does not have a glyph for .*\[U\+(\w+)\]", record.getMessage()):
+            fonts = sys.modules["matplotlib"].rcParams["mathtext.fontset"]
+            boxes.append(f"the math font '{fonts}' has no '{chr(int(found[1], 16))}'")
+        return not found
+
+    formulas = logging.getLogger("matplotlib.mathtext")
+    formulas.addFilter(note_symbol)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("always", NO_GLYPH)
+            _note_missing_glyphs(boxes)
+            yield
+    finally:
+        formulas.removeFilter(note_symbol)
+    _refuse_boxes(boxes, what)
+
+
+def _note_missing_glyphs(boxes: list[str]) -> None:
+    show = warnings.showwarning
+
+    def note(message: Warning | str, *place: Any, **options: Any) -> None:
+        if found := re.match(NO_GLYPH, str(message)):
+            boxes.append(f"the font {found[2] or 'in use'} has no {chr(int(found[1]))!r}")
+        else:
+            show(message, *place, **options)
+
+    warnings.showwarning = note
+
+
+def _refuse_boxes(boxes: list[str], what: str) -> None:
+    if boxes:
+        advice = "name a font that has it in matplotlib's rcParams['font.family'], or use a chart block"
+        raise BadResult(f"{what} would show boxes in place of letters, for {boxes[0]}; {advice}")
