@@ -50,7 +50,8 @@ def test_what_draws_survives_with_ids_of_its_own():
     assert found["stop"].get("stop-color") == "var(--accent)"
     assert found["text"].text == 'a < <b>"' and list(found["div"].itertext()) == ["One", "two"]
     scope = found["svg"].get("class")
-    assert found["style"].text == f":where(.{scope},.{scope} *):is(g > .box, #dot-1){{fill:url(#fade-1)}}"
+    within = f":is(.{scope},.{scope} *,#_)"
+    assert found["style"].text.endswith(f"{within}:is(g > .box),{within}:is(#dot-1){{fill:url(#fade-1)}}")
 
 
 @pytest.mark.parametrize(
@@ -62,9 +63,9 @@ def test_what_draws_survives_with_ids_of_its_own():
         '<a><animate attributeName="href" values="javascript:evil()"/></a>',
         '<use href="https://evil.example/a.svg#x"/><use href="data:image/svg+xml,evil"/>',
         '<rect fill="url(https://evil.example/a)" style="mask: U\\52L(//evil.example)"/>',
-        '<foreignObject><iframe src="evil"></iframe><img src="evil" onerror="evil()"></foreignObject>',
-        "<style>a) , evil :is(b { fill: red } @font-face { src: url(evil) }</style>",
-        "<style>a { background: url(evil) }</style>",
+        '<foreignObject><script>evil()</script><img src="data:," onerror="evil()"></foreignObject>',
+        "<style>a) , evil :is(b { fill: red } @font-face { src: url(//evil.example) }</style>",
+        "<style>a { background: url(//evil.example); mask: image-set('evil.png' 1x) }</style>",
     ],
 )
 def test_a_file_loses_what_would_run_or_fetch(inside):
@@ -84,6 +85,35 @@ def test_a_value_cannot_fetch_or_add_a_style():
             drawing.html(texts)
 
 
+def test_braces_can_be_shown_and_mean_nothing_where_they_are_not_drawn():
+    drawing = clean_svg(r'<svg content="{{"><!-- {{ --><text>\{{ a }}</text></svg>', str)
+    assert drawing.html() == "<svg><text>{{ a }}</text></svg>"
+
+
+@pytest.mark.parametrize(
+    ("inside", "follows"),
+    [
+        ('<path stroke="currentColor"/><rect fill="#d55e00"/>', True),
+        ('<rect fill="var(--accent)"/><text fill="#fff">a</text><rect fill="#000" opacity="0.1"/>', True),
+        ('<rect fill="var(--brand)"/><mask><rect fill="#fff"/></mask>', True),
+        ('<text fill="#000" style="fill: light-dark(#000, #fff)">a</text>', True),
+        (
+            "<style>text { fill: #000 } @media (prefers-color-scheme: dark) { text { fill: #fff } }</style>",
+            True,
+        ),
+        ("<text>a</text>", False),
+        ('<style>svg { --line: red }</style><path stroke="var(--line)"/>', False),
+        ('<path fill="var(--fill-0, red)"/>', False),
+        ('<g style="color-scheme: light"><text fill="light-dark(#000, #fff)">a</text></g>', False),
+        ('<g color="black"><path stroke="currentColor"/></g>', False),
+        ("<style>.icon { fill: currentColor } .label { color: #333 }</style>", False),
+        ('<rect fill="white"/><text fill="currentColor">a</text>', False),
+    ],
+)
+def test_a_drawing_follows_the_theme_only_if_all_of_it_can(inside, follows):
+    assert clean_svg(f"<svg>{inside}</svg>", str).follows_theme == follows
+
+
 def test_a_measured_picture_holds_no_values():
     assert "{{ a }}" in clean_svg("<svg><text>{{ a }}</text></svg>", str, has_values=False).html()
 
@@ -94,7 +124,19 @@ def test_a_measured_picture_holds_no_values():
         ("<svg>\n<rect>\n</svg>", 2, "this <rect> is never closed"),
         ("<html></html>", 1, "this is not an SVG drawing"),
         ('<svg>\n\n<image href="photo.png"/></svg>', 3, "links to the picture 'photo.png'; embed it"),
+        ('<svg>\n<image href="http://example.org/a.png"/></svg>', 2, "links to the picture 'http://"),
+        ('<svg><foreignObject>\n<img src="a.png"/></foreignObject></svg>', 2, "links to the picture 'a.png'"),
+        ('<svg>\n<use href="icons.svg#cat"/></svg>', 2, "needs the file 'icons.svg#cat'; embed that"),
+        ('<svg>\n<rect fill="url(fills.svg#dots)"/></svg>', 2, "needs the file 'fills.svg#dots'"),
+        ("<svg>\n<style>@font-face { src: url(a.woff) }</style></svg>", 2, "needs the file 'a.woff'"),
+        ("<svg>\n<style>g { rect { fill: red } }</style></svg>", 2, "cannot hold one rule inside another"),
+        ("<svg><foreignObject>\n<iframe></iframe></foreignObject></svg>", 2, "label cannot hold <iframe>"),
+        ("<svg>\n<flowRoot><flowPara>Go</flowPara></flowRoot></svg>", 2, "do not show the flowed text 'Go'"),
+        ("<svg>\n<text>{{ chance }</text><text>{{ b }}</text></svg>", 2, "this {{ is never closed; end it"),
+        ('<svg>\n\n<rect x="{{ a"/></svg>', 3, "this {{ is never closed"),
+        (f'<!DOCTYPE svg [<!ENTITY a "{"x" * 9999}">]><svg>{"&a;" * 999}</svg>', 1, "over the limit of 5 MB"),
     ],
+    ids=lambda given: str(given)[:40],
 )
 def test_the_message(text, line, message):
     with pytest.raises(Mistake, match=re.escape(message)) as found:

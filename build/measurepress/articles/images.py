@@ -1,12 +1,14 @@
-"""The size of an image file, and whether the page shows through it."""
+"""The size of an image file, and whether it can stand on a dark page."""
 
 import io
 from typing import NamedTuple
 
 from measurepress.articles.mistakes import Mistake
+from measurepress.patterns import regex
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
 CSS_DPI = 96
+DARK_RULES = regex(rb"prefers-color-scheme\s*:\s*dark")  # an SVG that has these brings its own dark look
 
 
 class Raster(NamedTuple):

@@ -1,7 +1,7 @@
 """CSS that can set how its own element looks, and can neither leave its place nor fetch anything."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import tinycss2
@@ -30,7 +30,6 @@ FUNCTIONS = regex(
     r"|blur|drop-shadow|brightness|contrast|grayscale|hue-rotate|invert|opacity|saturate|cubic-bezier|steps"
 )
 NO_COLOUR = regex(r"none|transparent|inherit|initial|unset|currentcolor|.*(?:var|gradient)\(.*", re.I)
-Rename = Callable[[str], str]  # an id as it was written -> the id in the page
 
 
 def checked_style(text: str) -> str:
@@ -44,7 +43,7 @@ def checked_style(text: str) -> str:
             advice = suggest(name, HARMLESS)
             advice = advice if "did you mean" in advice else "; put it in a class in templates/css/"
             raise Mistake(f"a style can set size, alignment, colour and margins, but not '{name}'{advice}")
-        if not _is_harmless(declaration.value, None):
+        if not _is_harmless(declaration.value):
             raise Mistake(f"a style cannot hold '{value[:60]}'; put it in a class in templates/css/")
         if name == "max-width" and value != "none" and not value.endswith("%"):
             value = f"min({value}, 100%)"  # it replaces the theme's, which keeps a picture within a phone
@@ -55,75 +54,20 @@ def checked_style(text: str) -> str:
     return "; ".join(kept + for_theme)
 
 
-def filtered_style(content: Any, allowed: Collection[str], rename: Rename) -> str:
-    """The harmless part of a drawing's declarations. Editors add many of their own, which draw nothing."""
-    return ";".join(
-        f"{declaration.name}:{tinycss2.serialize(declaration.value).strip()}"
-        for declaration in tinycss2.parse_blocks_contents(content, skip_comments=True, skip_whitespace=True)
-        if declaration.type == "declaration"
-        and (declaration.lower_name in allowed or declaration.name.startswith("--"))
-        and _is_harmless(declaration.value, rename)
+def _is_harmless(value: list[Any]) -> bool:
+    return not any(
+        token.type == "url"
+        or is_error(token)
+        or (token.type == "function" and not FUNCTIONS.fullmatch(token.lower_name))
+        for token in walk_tokens(value)
     )
 
 
-def filtered_value(text: str, rename: Rename) -> str:
-    """An attribute such as `fill`, or nothing if it would fetch something."""
-    value = tinycss2.parse_component_value_list(text)
-    return tinycss2.serialize(value) if _is_harmless(value, rename) else ""
-
-
-def scoped_sheet(text: str, scope: str, allowed: Collection[str], rename: Rename) -> str:
-    """A drawing's style sheet, with rules that reach only the element of class `scope` and what it holds."""
-
-    def rules(content: Any, are_frames: bool = False) -> Iterator[str]:
-        for rule in tinycss2.parse_stylesheet(content, skip_comments=True, skip_whitespace=True):
-            if rule.type == "error" or rule.content is None or any(map(_is_error, _walk(rule.prelude))):
-                continue
-            if rule.type == "qualified-rule":
-                selector = (
-                    tinycss2.serialize(rule.prelude) if are_frames else _scoped(rule.prelude, scope, rename)
-                )
-                yield f"{selector}{{{filtered_style(rule.content, allowed, rename)}}}"
-            elif rule.lower_at_keyword in ("media", "keyframes"):
-                inner = "".join(rules(rule.content, rule.lower_at_keyword == "keyframes"))
-                yield f"@{rule.lower_at_keyword}{tinycss2.serialize(rule.prelude)}{{{inner}}}"
-
-    return "".join(rules(text))
-
-
-def _scoped(prelude: list[Any], scope: str, rename: Rename) -> str:
-    for token in _walk(prelude):
-        if token.type == "hash":
-            token.value = rename(token.value)
-    selector = tinycss2.serialize(prelude).strip().replace(":root", f".{scope}")
-    return f":where(.{scope},.{scope} *):is({selector})"
-
-
-def _is_harmless(value: list[Any], rename: Rename | None) -> bool:
-    """With `rename`, it may refer to an id, and such references are renamed in place."""
-    for token in _walk(value):
-        if token.type == "url" or (token.type == "function" and token.lower_name == "url"):
-            if not rename or not _rename_reference(token, rename):
-                return False
-        elif _is_error(token) or (token.type == "function" and not FUNCTIONS.fullmatch(token.lower_name)):
-            return False
-    return True
-
-
-def _rename_reference(token: Any, rename: Rename) -> bool:
-    address = token if token.type == "url" else next((t for t in token.arguments if t.type == "string"), None)
-    if address is None or not address.value.startswith("#"):
-        return False
-    name = rename(address.value[1:])
-    address.representation = f"url(#{name})" if token.type == "url" else f'"#{name}"'
-    return True
-
-
-def _is_error(token: Any) -> bool:
+def is_error(token: Any) -> bool:
     return token.type in ("error", "{} block")
 
 
-def _walk(tokens: list[Any]) -> Iterator[Any]:
+def walk_tokens(tokens: list[Any]) -> Iterator[Any]:
     for token in tokens:
         yield token
-        yield from _walk(getattr(token, "arguments", None) or getattr(token, "content", None) or [])
+        yield from walk_tokens(getattr(token, "arguments", None) or getattr(token, "content", None) or [])

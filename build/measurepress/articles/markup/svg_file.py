@@ -5,15 +5,17 @@ from xml.etree.ElementTree import Element, tostring
 from measurepress.articles.markup.svg import SPELLINGS
 from measurepress.articles.markup.svg_reader import Tag, read_svg
 
-SVG, XHTML = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xhtml"
+XHTML = "http://www.w3.org/1999/xhtml"
+NAMESPACES = {"svg": "http://www.w3.org/2000/svg", "math": "http://www.w3.org/1998/Math/MathML"}
 
 
 def as_file(markup: str) -> str:
-    return tostring(_element(read_svg(markup, 1), SVG), encoding="unicode")
+    return tostring(_element(read_svg(markup, 1), ""), encoding="unicode")
 
 
 def _element(tag: Tag, namespace: str) -> Element:
     """`namespace` is empty where it is the parent's."""
+    namespace = NAMESPACES.get(tag.name, namespace)
     attributes = {SPELLINGS.get(name, name): value for name, value in tag.attributes.items()}
     element = Element(
         SPELLINGS.get(tag.name, tag.name), attributes | ({"xmlns": namespace} if namespace else {})
