@@ -161,12 +161,21 @@ class Measurements:
             status.causes[point] = cause
             return
         del status.causes[point]
-        if not status.unverified and (inputs := self.comparison.resealed(run)):
+        is_sealed = status.script.kind != "import"
+        if is_sealed and not status.unverified and (inputs := self.comparison.resealed(run)):
             status.runs[point], status.untidy = replace(run, inputs=inputs), True
+
+    def _compare(self, script: Script, run: Run) -> tuple[str, set[str]]:
+        """Why the run's own inputs make it stale, and those that cannot be verified here."""
+        if script.kind == "import":
+            from measurepress.measuring.imports.freshness import compare
+
+            return ("", set()) if script.name in self.settled else compare(script, run, self.fingerprints)
+        return self.comparison.of_run(script, run)
 
     def _cause(self, status: Status, run: Run, is_waiting: bool = False) -> str:
         script = status.script
-        cause, lacking = self.comparison.of_run(script, run)
+        cause, lacking = self._compare(script, run)
         if cause:
             return cause
         for name in run.attached:

@@ -21,7 +21,7 @@ def describe(measurements: Measurements) -> str:
             state = f"stale{share}: {status.cause}"
         elif status.unverified:
             state = f"unverified: {_lacking(measurements.project, status)}"
-        took = f" (took {duration(status.seconds)})" if status.runs else ""
+        took = f" (took {duration(status.seconds)})" if status.runs and status.script.kind != "import" else ""
         lines.append(f"{name:{width}}  {state}{took}")
         lines += [f"{'':{width}}  {remark}" for remark in _remarks(status)]
     lines = lines or ["There are no measurements in measure/."]
@@ -44,6 +44,8 @@ def _lacking(project: Project, status: Status) -> str:
     more = f" (and {len(others)} more)" if others else ""
     if kind == "env":
         return f"the environment variable {subject}{more} is not set on this machine"
+    if kind == "log":
+        return f"the logs {subject} are not on this machine"
     if kind == "machine":
         return f"a private input{more} is not on this machine"
     strings, _ = strings_and_imports((project.root / status.script.path).read_bytes())

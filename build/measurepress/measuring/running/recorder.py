@@ -27,6 +27,8 @@ class Recorder:
 
     def record(self, job: Job, outcome: Outcome) -> Outcome:
         """With neither a run nor a problem if an input changed meanwhile, which voids the run."""
+        if job.script.kind == "import":
+            return outcome
         inputs, run = outcome.inputs, outcome.run
         upstream = {
             f"upstream:{name} {label(job.params)}": identity for name, identity in job.upstream.items()
