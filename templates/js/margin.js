@@ -1,5 +1,8 @@
 // On a wide screen, repeats each note and reference in the margin beside its first mention.
 
+// A listing may be this many pixels wider than the text before it reaches the notes.
+const CLEAR_OF_MARGIN = 76;
+
 function wakeMargin() {
   const flow = document.querySelector(".flow");
   const notes = [];
@@ -23,10 +26,16 @@ function wakeMargin() {
       note.hidden = !mark.checkVisibility();
     }
     const boxes = notes.map(({ mark, note }) => [mark.getBoundingClientRect().top - origin, note.offsetHeight]);
+    const inMargin = [...flow.querySelectorAll("figure.listing")]
+      .map((figure) => figure.getBoundingClientRect())
+      .filter(({ width }) => width > flow.offsetWidth + CLEAR_OF_MARGIN);
     let free = 0;
     boxes.forEach(([wanted, height], index) => {
       if (!height) return;
-      const top = Math.max(wanted + 4, free);
+      let top = Math.max(wanted + 4, free);
+      for (const box of inMargin) {
+        if (top + height > box.top - origin && top < box.bottom - origin) top = box.bottom - origin;
+      }
       notes[index].note.style.top = `${top}px`;
       free = top + height + 12;
     });

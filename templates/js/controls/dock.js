@@ -30,6 +30,7 @@ function wakeDocks() {
         bar.classList.toggle("docked", docks);
       }
       bar.style.setProperty("--below", `${below}px`);
+      trimToWholeRows(bar, docks);
       if (docks) below += bar.offsetHeight;
     }
     document.documentElement.style.setProperty("--docks", `${below}px`);
@@ -48,4 +49,18 @@ function wakeDocks() {
   track(berthsInReach, berths, { threshold: 0.9 });
   for (const berth of berths) berth.addEventListener("input", () => usedAt.set(berth, scrollY), { capture: true });
   addEventListener("scroll", () => usedAt.size && arrange());
+  addEventListener("resize", arrange);
+}
+
+// A dock that must scroll ends between two rows, so that no button is cut in half.
+function trimToWholeRows(bar, isDocked) {
+  const scrolled = bar.scrollTop;
+  bar.style.maxHeight = "";
+  if (!isDocked || bar.scrollHeight <= bar.clientHeight) return;
+  const origin = bar.getBoundingClientRect().top - bar.scrollTop;
+  const boxes = [...bar.querySelectorAll("label, button, legend")].map((part) => part.getBoundingClientRect());
+  const cutsNothing = (y) => boxes.every(({ top, bottom }) => bottom <= y || top >= y - 1);
+  const ends = boxes.map(({ bottom }) => bottom).filter((y) => y - origin <= bar.offsetHeight && cutsNothing(y));
+  if (ends.length) bar.style.maxHeight = `${Math.max(...ends) - origin + 1}px`;
+  bar.scrollTop = scrolled;
 }

@@ -1,11 +1,13 @@
 """`[^name]` and its definition, `[^name]: text`."""
 
+from itertools import pairwise
+
 from measurepress.articles.block import Block, Fragment
 from measurepress.articles.context import Context
 from measurepress.articles.end_matter import mention
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.page import Page
-from measurepress.articles.syntax.nodes import Note, NoteMark, Parts, walk
+from measurepress.articles.syntax.nodes import Container, Node, Note, NoteMark, Parts, walk
 from measurepress.problems import suggest
 
 
@@ -16,6 +18,7 @@ class Definitions:
 
     def __init__(self) -> None:
         self.by_name: dict[str, Note] = {}
+        self.crowded: set[str | Node] = set()  # the marks that come straight after another
         self.pins: dict[str, dict[int, int]] = {}  # what the step around each note's first mark has fixed
 
 
@@ -28,6 +31,15 @@ def gather(notes: list[Note], top: Context) -> None:
             message = f"the note [^{note.name}] is already defined on line {first.line}; rename one"
             top.page.mistakes.add(note.line, message)
     top.page.last_steps.append(lambda: _refuse_unused(top.page))
+
+
+def find_crowded(marks: list[NoteMark], top: Context) -> None:
+    """Side by side, the marks 2 and 3 would read as 23."""
+    inner = (node.children for node in walk(top.page.parts) if isinstance(node, Container))
+    for parts in (top.page.parts, *inner):
+        shown = (part for part in parts if not isinstance(part, str) or part.strip())
+        pairs = (pair for pair in pairwise(shown) if all(isinstance(each, NoteMark) for each in pair))
+        top.page.own(Definitions).crowded.update(second for _, second in pairs)
 
 
 def render_definition(node: Note, context: Context) -> Fragment:
@@ -57,7 +69,8 @@ def render_mark(node: NoteMark, context: Context) -> Fragment:
         raise Mistake(
             f"the note [^{node.name}] would read otherwise here than at its first mark; add another"
         )
-    return Fragment(f'<sup class="note-mark">{mark}</sup>')
+    comma = ",&thinsp;" if node in definitions.crowded else ""
+    return Fragment(f'<sup class="note-mark">{comma}{mark}</sup>')
 
 
 def _with_pins(top: Context, pins: dict[int, int]) -> Context:
@@ -76,4 +89,4 @@ def _refuse_unused(page: Page) -> None:
 
 
 NOTE = Block("note", render_definition, prepare=gather)
-NOTE_MARK = Block("note mark", render_mark)
+NOTE_MARK = Block("note mark", render_mark, prepare=find_crowded)

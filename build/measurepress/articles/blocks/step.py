@@ -29,7 +29,7 @@ def render(node: Section, context: Context) -> Fragment:
     # The options' numbers, since a label could be taken for another option's value.
     sets = escape(json.dumps(pins, separators=(",", ":")))
     return Fragment(
-        f'<div class="step" data-sets="{sets}">{html}</div>',
+        f'<div class="step" data-sets="{sets}"><div>{html}</div></div>',
         theme_files=("blocks/steps.css", "blocks/steps.js"),
     )
 
