@@ -4,4 +4,7 @@
 {% for each in articles %}
 <url><loc>{{ url }}{{ each.page | urlencode }}</loc></url>
 {% endfor %}
+{% for path in tags %}
+<url><loc>{{ url }}{{ path | urlencode }}</loc></url>
+{% endfor %}
 </urlset>

@@ -42,7 +42,8 @@ function wakePopups() {
     const entries = [entryOf(mark), ...others];
     if (!popup.contains(mark)) opener = mark;
     popup.ariaLabel = entries[0].closest("section").querySelector("h2").textContent;
-    popup.replaceChildren(...entries.map(copyOf));
+    const machines = entries.flatMap((entry) => entry.closest(".runs")?.firstElementChild ?? []);
+    popup.replaceChildren(...[...entries, ...new Set(machines)].map(copyOf));
     popup.togglePopover(true);
     placeBeside(popup, opener.getBoundingClientRect());
     popup.focus({ preventScroll: true });

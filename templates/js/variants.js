@@ -1,8 +1,9 @@
 // The build worked out every state. These two functions only look its answers up.
 
-function variantFor(lookup, element) {
-  const { controls } = scopeOf(element);
-  const position = lookup.controls.reduce((at, i) => at * controls[i].words.length + controls[i].chosen, 0);
+// `supposed` maps controls to options that are only being tried.
+function variantFor(lookup, element, supposed) {
+  const followed = lookup.controls.map((index) => scopeOf(element).controls[index]);
+  const position = followed.reduce((at, control) => at * control.words.length + (supposed?.get(control) ?? control.chosen), 0);
   return lookup.table[position];
 }
 

@@ -3,12 +3,15 @@
 
 readScopes();
 if (everyControl.length) wakeControls();
+if (typeof wakePlayButton === "function") document.querySelectorAll("button.play").forEach(wakePlayButton);
 window.measurepress = { controls: controlsAt };
 if (typeof wakeCharts === "function") wakeCharts();
 wakePopups();
 wakeMargin();
 wakeContents();
 if (typeof wakeSearch === "function") wakeSearch();
+// The scripts of blocks come after this one, and must hear it if a found phrase needs other settings.
+if (typeof showFound === "function") addEventListener("DOMContentLoaded", showFound);
 
 // The math font is large, so it waits until the first still has arrived and been painted.
 addEventListener("load", () => requestAnimationFrame(() => setTimeout(wakeMath)));

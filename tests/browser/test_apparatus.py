@@ -1,5 +1,7 @@
 """Notes, references, provenance and search, on one small site."""
 
+import re
+
 import pypdfium2
 import pytest
 from playwright.sync_api import expect
@@ -88,7 +90,7 @@ def test_a_hit_shows_its_match_and_leads_there(visit, site):
         page.get_by_role("searchbox").fill(query)
         expect(page.locator(".search li")).to_contain_text(excerpt)
         expect(page.locator(".search mark")).to_contain_text(query, ignore_case=True)
-        expect(link).to_have_js_property("href", f"{site}deep/a.html#{place}")
+        expect(link).to_have_attribute("href", re.compile(rf"/sub/path/deep/a\.html\?.*#{place}$"))
     link.click()
     expect(page.get_by_role("heading", name="Turning")).to_be_in_viewport()
 

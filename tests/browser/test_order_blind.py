@@ -153,7 +153,7 @@ def test_everything_works_by_keyboard(visit, served):
     expect(page.get_by_role("dialog")).to_contain_text("now.differences is above(0.01)")
     for key in ("Escape", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
-    expect(page.get_by_role("dialog")).to_contain_text("measurepress reproduce order")
+    expect(page.get_by_role("dialog")).to_contain_text(" reproduce order")
     page.keyboard.press("Tab")
     expect(page.get_by_role("dialog")).to_be_hidden()
     expect(page.locator("#experiment td a").first).to_be_focused()

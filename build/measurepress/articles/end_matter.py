@@ -31,22 +31,49 @@ class EndMatter:
         return f'<a class="{classes}" href="#source:{quote(names[0])}"{others}>{html}</a>'
 
     def for_template(self, results: Mapping[str, Result]) -> dict[str, list[Entry]]:
+        imports = {name: None for source in self.sources for name in results[source].imports}
+        sources = [results[name] for name in self.sources | imports]
         return {
             "notes": list(self.notes.values()),
             "references": list(self.references.values()),
             "checks": self.checks,
-            "sources": [_provenance(results[name]) for name in self.sources],
+            "sources": _with_shared_versions(sources),
         }
 
 
-def _provenance(result: Result) -> Entry:
+def _with_shared_versions(sources: list[Result]) -> list[Entry]:
+    """Runs on one kind of machine whose versions agree get one list of versions, which a page gives once."""
+    setups: list[tuple[str, dict[str, str]]] = []
+    shared = []
+    for source in sources:
+        own = {
+            name: " / ".join(v for each, v in source.versions if each == name) for name, _ in source.versions
+        }
+        agreeing = (
+            versions
+            for hardware, versions in setups
+            if hardware == source.hardware and all(versions.get(name, own[name]) == own[name] for name in own)
+        )
+        versions = next(agreeing, own)
+        if versions is own:
+            setups.append((source.hardware, own))
+        versions.update(own)
+        shared.append(versions)
+    return [_provenance(source, versions) for source, versions in zip(sources, shared, strict=True)]
+
+
+def _provenance(result: Result, versions: dict[str, str]) -> Entry:
     return {
         "name": result.name,
+        "origin": result.origin,
         "script": result.script,
         "uses": result.uses,
-        "versions": result.versions,
+        "versions": ", ".join(f"{name} {version}" for name, version in versions.items()),
         "hardware": result.hardware,
         "took": duration(result.seconds),
+        "note": result.note,
+        "is_edited": result.is_edited,
+        "is_stale": result.is_stale,
     }
 
 

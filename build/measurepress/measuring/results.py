@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from measurepress.files import digest
 from measurepress.measuring.scripts import Script, label
@@ -15,36 +15,64 @@ class Result:
     name: str
     script: str
     uses: tuple[str, ...]
-    versions: str
+    versions: tuple[tuple[str, str], ...]  # of Python and of each library; a sweep may have run on several
     hardware: str
     seconds: float
     identity: str  # changes with anything above, and with the value
     runs: tuple[Run, ...] = field(compare=False, repr=False)
     is_sweep: bool
+    origin: Literal["measured", "imported", "saved"] = "measured"  # "saved" outputs were found in a notebook
+    note: str = ""  # what the script tells of its run, or the settings of an import
+    imports: tuple[str, ...] = ()  # the imported runs that it was worked out from, however indirectly
+    is_edited: bool = False  # its author has accepted it for code that changed after the run
+    is_stale: bool = False  # only in the preview, which shows a notebook's saved outputs meanwhile
 
     @classmethod
     def of(cls, script: Script, by_label: dict[str, Run]) -> "Result":
         runs = [by_label[point] for point in map(label, script.points()) if point in by_label]
         origins = [run.provenance for run in runs]
-        versions = {f"{name} {version}": 0 for each in origins for name, version in each["versions"].items()}
+        versions = {version: 0 for each in origins for version in each["versions"].items()}
         told = {f"{name} {text}": 0 for each in origins for name, text in each.get("told", {}).items()}
+        is_import, is_saved = script.kind == "import", any(each.get("saved") for each in origins)
+        note = script.declared.get("note", "") if is_import else ", ".join(told)
+        imports = _imports_behind(script)
+        facts = [run.identity for run in runs], origins, [*script.upstream], note, imports
         return cls(
             name=script.name,
             script=script.path,
             uses=tuple(script.upstream),
-            versions=", ".join([*versions, *told]),
+            versions=tuple(versions),
             hardware=", ".join(sorted({each["device"] for each in origins})),
             seconds=sum(each["seconds"] for each in origins),
-            identity=digest(repr(([run.identity for run in runs], origins, [*script.upstream])).encode()),
+            identity=digest(repr(facts).encode()),
             runs=tuple(runs),
             is_sweep=bool(script.axes),
+            origin="imported" if is_import else "saved" if is_saved else "measured",
+            note=note,
+            imports=tuple(imports),
+            is_edited=any(each.get("edited") for each in origins),
+            is_stale=any(each.get("stale") for each in origins),
         )
 
     @cached_property
     def value(self) -> Any:
-        """A dict; for a sweep, a row for each point; None if there is none yet."""
+        """A dict; for a sweep, a row for each point; for an import, its table; None if there is none yet."""
+        if self.origin == "imported":
+            from measurepress.measuring.imports.stored import table_of
+
+            return table_of(self.runs[0].value) if self.runs else None
         rows = [run.row for run in self.runs]
         return rows if self.is_sweep and rows else next(iter(rows), None)
+
+
+def _imports_behind(script: Script) -> dict[str, str]:
+    """The note of each, by name."""
+    reached, waiting = dict[str, Script](), [script]
+    while waiting:
+        new = {name: each for name, each in waiting.pop().upstream.items() if name not in reached}
+        reached |= new
+        waiting += new.values()
+    return {name: each.declared.get("note", "") for name, each in reached.items() if each.kind == "import"}
 
 
 def measured_file(value: Any) -> str | None:

@@ -12,12 +12,9 @@ from measurepress.patterns import regex
 from measurepress.problems import Problem, ProblemsFound
 from measurepress.publishing.cache import Cache
 from measurepress.publishing.outputs import Outputs
+from measurepress.publishing.site import UNSEARCHED
 
 UNUSED = ("pagefind-ui", "pagefind-modular-ui", "pagefind-component-ui", "pagefind-highlight")
-# Formulas would be a heap of single letters, and marks would stick to the word before them.
-NOT_PROSE = (
-    "math, .berth, .data, .stand-in, .scale, .byline, .back, .check-mark, .note-mark, .citation, .origin"
-)
 UNSPACED_LANGUAGES = ("zh", "ja", "th")
 UNSPACED_TEXT = regex("[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{8}")
 
@@ -63,7 +60,7 @@ def _index(pages: Outputs) -> tuple[dict[str, bytes], str]:
 
 
 def _run_pagefind(folder: Path) -> dict[str, bytes]:
-    command = [sys.executable, "-m", "pagefind", "--site", ".", "--exclude-selectors", NOT_PROSE, "--silent"]
+    command = [sys.executable, "-m", "pagefind", "--site", ".", "--exclude-selectors", UNSEARCHED, "--silent"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
         reason = " ".join(done.stderr.split()[-40:])

@@ -1,6 +1,5 @@
 """The theme's Jinja templates."""
 
-import datetime
 import traceback
 from functools import partial
 from typing import Any
@@ -9,10 +8,11 @@ import jinja2
 from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
-from measurepress.articles.syntax.dates import MONTHS
 from measurepress.articles.words import Words
 from measurepress.problems import Problem, ProblemsFound
 from measurepress.publishing.cache import Cache
+from measurepress.publishing.language import long_date
+from measurepress.publishing.tags import tag_page
 from measurepress.publishing.theme import Theme
 
 ORIGINAL = "theme/"
@@ -37,7 +37,7 @@ class _Environment(jinja2.Environment):
 
 
 class Templates:
-    def __init__(self, theme: Theme, cache: Cache) -> None:
+    def __init__(self, theme: Theme, cache: Cache, language: str) -> None:
         def load(name: str) -> tuple[str, str, None] | None:
             text = theme.text(name) if name in theme.files else None
             if name.startswith(ORIGINAL) and text is None:
@@ -54,7 +54,7 @@ class Templates:
             keep_trailing_newline=True,
             auto_reload=False,
         )
-        self.environment.filters["long_date"] = _long_date
+        self.environment.filters.update(long_date=partial(long_date, language), tag_page=tag_page)
         self.environment.globals["say"] = partial(_say, theme.words)
 
     def render(self, name: str, context: dict[str, Any]) -> bytes:
@@ -83,9 +83,3 @@ def _reason(error: Exception) -> str:
             f"templates extend or include each other without end; for the theme's own, write '{ORIGINAL}NAME'"
         )
     return (str(error) or type(error).__name__).splitlines()[0]
-
-
-def _long_date(iso: str) -> str:
-    """Not strftime, whose month names follow the locale."""
-    date = datetime.date.fromisoformat(iso)
-    return f"{date.day} {MONTHS[date.month - 1]} {date.year}"

@@ -26,6 +26,14 @@ from measurepress.publishing.wording import checked_words, with_words
 PACKAGE = Path(measurepress.__file__).parent
 BUILT_IN = PACKAGE / "theme" if (PACKAGE / "theme").is_dir() else PACKAGE.parent.parent / "templates"
 MODULE_SYNTAX = regex(r"""(?m)^(import\s*[{*"']|import\s+\w|export\s)""")
+# The style sheets that only a page with a certain feature gets.
+FEATURE_OF_STYLE = {
+    "css/25-links.css": "links",
+    "css/45-charts.css": "charts",
+    "css/50-explorables.css": "controls",
+    "css/55-play.css": "play",
+    "css/80-right-to-left.css": "right-to-left",
+}
 
 
 class Script(NamedTuple):
@@ -42,6 +50,7 @@ class Theme:
     replaced: set[str]
     words: Words
     _scripts: dict[tuple[str, ...], tuple[str, bytes]] = field(default_factory=dict)
+    _sheets: dict[tuple[str, ...], tuple[str, bytes]] = field(default_factory=dict)
     _published: dict[tuple[str, ...], tuple[str, bytes]] = field(default_factory=dict)
 
     def text(self, name: str) -> str:
@@ -65,16 +74,20 @@ class Theme:
                 Problem("templates/charts.json", getattr(error, "lineno", 1), reason)
             ) from None
 
-    @cached_property
-    def style(self) -> str:
+    def inline_style(self, features: tuple[str, ...]) -> str:
         """For a page at the top of the site that holds its style sheet inline."""
-        return self._style("assets/")
+        return self._style("assets/", features)
 
     @cached_property
     def assets(self) -> dict[str, tuple[str, bytes]]:
         """By plain name: the published path, which changes with the content, and the bytes."""
-        style = _hashed("assets/theme.css", self._style("").encode())
-        return self._plain_assets | {"assets/theme.css": style}
+        return {name: _hashed(name, self.files[name]) for name in self._within("assets/", "")}
+
+    def sheet(self, features: tuple[str, ...]) -> tuple[str, bytes]:
+        """The theme's style sheet for a page: the files of css/, less those for features that it lacks."""
+        if features not in self._sheets:
+            self._sheets[features] = _hashed("assets/theme.css", self._style("", features).encode())
+        return self._sheets[features]
 
     def script(self, features: tuple[str, ...]) -> tuple[str, bytes]:
         """The theme's script for a page: the files of js/, and of the subfolder for each feature."""
@@ -128,13 +141,12 @@ class Theme:
             self._published[names] = _hashed(f"assets/{'-'.join(stems)}{suffixes[0]}", text.encode())
         return self._published[names]
 
-    @cached_property
-    def _plain_assets(self) -> dict[str, tuple[str, bytes]]:
-        return {name: _hashed(name, self.files[name]) for name in self._within("assets/", "")}
-
-    def _style(self, way_to_assets: str) -> str:
-        style = "\n".join(map(self.compact, self._within("css/", ".css")))
-        for name, (path, _) in self._plain_assets.items():
+    def _style(self, way_to_assets: str, features: tuple[str, ...]) -> str:
+        # A file that the project has replaced may hold rules for any page.
+        unwanted = {name for name, feature in FEATURE_OF_STYLE.items() if feature not in features}
+        names = [name for name in self._within("css/", ".css") if name not in unwanted - self.replaced]
+        style = "\n".join(map(self.compact, names))
+        for name, (path, _) in self.assets.items():
             style = style.replace(
                 f'url("../{name}")', f'url("{way_to_assets}{path.removeprefix("assets/")}")'
             )

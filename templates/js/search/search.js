@@ -1,5 +1,7 @@
 // The search box on the index page, over Pagefind's index.
 
+const MAX_RESULTS = 20;
+
 function wakeSearch() {
   const input = document.getElementById("page:search");
   if (!input) return;
@@ -13,19 +15,45 @@ function wakeSearch() {
 
   async function showResults() {
     const query = input.value;
-    const results = query.trim() ? await pagesWith(query) : [];
-    const pages = await Promise.all(results.slice(0, 20).map((result) => result.data()));
+    const { count, hits } = await search(query);
     if (query !== input.value) return;
-    status.textContent = query && say("{count} found", { count: results.length });
-    list.replaceChildren(...pages.map(searchResult));
+    status.textContent = query && say("{count} found", { count });
+    list.replaceChildren(...hits.map(searchResult));
   }
   input.addEventListener("input", () => showResults().catch(() => (status.textContent = say("The search did not load."))));
   addEventListener("pageshow", () => input.value && showResults());
 }
 
-async function pagesWith(query) {
+// Pages that hold the query as a phrase come first, and then those that have its words apart.
+async function search(query) {
+  const words = query.replaceAll('"', " ").split(/\s+/).filter(folded);
+  if (!words.length) return { count: 0, hits: [] };
+  const results = await pagesWith(query, words);
+  const hits = await hitsAmong(results, query);
+  const isPhrase = ({ places }) => Boolean(places[0]?.isPhrase);
+  let held = hits.filter(isPhrase);
+  for (const part of query.includes('"') ? [] : partsOf(words)) {
+    if (!held.length) held = (await hitsAmong(await pagesWith(part.join(" "), part), part.join(" "))).filter(isPhrase);
+  }
+  const others = hits.filter(({ page }) => !held.some((each) => each.page.url === page.url));
+  return { count: results.length - hits.length + held.length + others.length, hits: [...held, ...others] };
+}
+
+async function hitsAmong(results, phrase) {
+  const pages = await Promise.all(results.slice(0, MAX_RESULTS).map((result) => result.data()));
+  return pages.map((page) => hitOn(page, phrase));
+}
+
+// A copied passage may hold a citation's number or a formula, which are not in the index.
+// So a long query is also tried with each word left out, and then by its runs of four words and of three.
+function partsOf(words) {
+  if (words.length < 5) return [];
+  const runs = (length) => words.slice(length - 1).map((_, start) => words.slice(start, start + length));
+  return [words.map((_, index) => words.toSpliced(index, 1)), runs(4), runs(3)].flatMap((parts) => parts.slice(0, 12));
+}
+
+async function pagesWith(query, words) {
   const pagefind = await import(new URL("pagefind/pagefind.js", location.href));
-  const folded = (text) => text.normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
 
   // For a word that it lacks, Pagefind takes any start of it: "Kubernetes" would find each lone "k".
   async function isKnown(word) {
@@ -33,41 +61,11 @@ async function pagesWith(query) {
     const page = await (await pagefind.search(word)).results[0]?.data();
     return Boolean(page) && folded(page.meta.title + page.content).includes(folded(word));
   }
-  const isUnspaced = (text) => /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(text);
-  const words = query.replaceAll('"', " ").split(/\s+/).filter((word) => folded(word) && !isUnspaced(word));
-  const known = await Promise.all(words.map(isKnown));
-  return known.every(Boolean) ? (await pagefind.search(query)).results : [];
-}
-
-// The page's matches by section, note or reference, the fullest first.
-function placesOf({ anchors, locations }, words) {
-  const starts = anchors.filter(({ element, id }) => /^h[2-6]$/.test(element) || /^(note|ref):\d+$/.test(id));
-  const places = Map.groupBy(locations, (at) => starts.findLast((anchor) => anchor.location <= at));
-  const variety = (matches) => new Set(matches.map((at) => words[at]?.slice(0, 4).toLowerCase())).size;
-  return [...places].sort(([, a], [, b]) => variety(b) - variety(a) || b.length - a.length);
-}
-
-function searchResult(page) {
-  function make(tag, properties, ...children) {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-  }
-  // Pagefind marks the ends of words with a zero-width space in languages that write none.
-  const unspaced = page.raw_content.includes("\u200b");
-  const words = page.raw_content.replaceAll("&lt;", "<").replaceAll("&gt;", ">").split(unspaced ? "\u200b" : /\s+/);
-  const linkTo = (anchor, text) => make("a", { href: page.url + (anchor ? `#${encodeURI(anchor.id)}` : "") }, text);
-
-  function excerpt([anchor, matches]) {
-    const start = Math.max(matches[0] - 10, anchor?.location ?? 0);
-    const shown = words.slice(start, start + 30).flatMap((word, index) => [
-      matches.includes(start + index) ? make("mark", {}, word) : word,
-      unspaced ? "" : " ",
-    ]);
-    const name = anchor?.id.replace(/^note:/, "Note ").replace(/^ref:/, "Reference ");
-    const section = anchor ? [linkTo(anchor, anchor.element === "li" ? name : anchor.text), " "] : [];
-    return make("p", {}, ...section, start > (anchor?.location ?? 0) ? "… " : "", ...shown, "…");
-  }
-  const places = placesOf(page, words).slice(0, 3);
-  return make("li", {}, make("h2", {}, linkTo(places[0]?.[0], page.meta.title)), ...places.map(excerpt));
+  const known = await Promise.all(words.filter((word) => !UNSPACED.test(word)).map(isKnown));
+  if (!known.every(Boolean)) return [];
+  const { results } = await pagefind.search(query);
+  if (results.length <= MAX_RESULTS) return results;
+  // Only the first are fetched, and Pagefind's order takes no account of a phrase.
+  const exact = new Set((await pagefind.search(`"${words.join(" ")}"`)).results.map(({ id }) => id));
+  return results.toSorted((a, b) => exact.has(b.id) - exact.has(a.id));
 }

@@ -13,9 +13,13 @@ from measurepress.articles.syntax.nodes import Section
 def render(node: Section, context: Context) -> Fragment:
     if context.within:
         raise Mistake("an explorable cannot hold an appendix; close it with ::: first")
-    parts, contents = read_label(node.argument or "Appendix", node.line, context), context.page.contents
+    parts, contents = read_label(node.argument, node.line, context), context.page.contents
+    stem = (
+        fixed_text(parts) if node.argument else "appendix"
+    )  # in English, so that translating breaks no link
+    parts = parts if node.argument else [context.page.say.html("Appendix")]
     label, label_html = context.at_opening().plain(parts), context.render(parts)
-    anchor, start = context.page.anchors.invent(node, fixed_text(parts)), len(contents)
+    anchor, start = context.page.anchors.invent(node, stem), len(contents)
     html = context.render(node.children)
     below = [(3, target, text) for level, target, text in contents[start:] if level == 2]
     contents[start:] = [(2, anchor, label), *below]

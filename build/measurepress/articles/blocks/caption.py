@@ -1,29 +1,49 @@
 """The frame of a numbered block: its label, its caption and where its content comes from."""
 
 import re
+from html import escape
 
 from measurepress.articles.context import Context
 from measurepress.articles.syntax.nodes import Citation, Cited, Fence
 from measurepress.articles.values.scope import Needs
 
+ORIGINS = {"measured": "Measured", "imported": "Imported", "saved": "As saved"}
+ORIGINS_OF_PART = {
+    "measured": "Measured in part",
+    "imported": "Imported in part",
+    "saved": "As saved in part",
+}
+
 
 def captioned(node: Fence, context: Context, content: str, caption: str, measured: Needs) -> str:
-    """`caption` is the node's rendered children, and `measured` names the results that it shows."""
-    linking, origins = context._replace(in_link=False), []
-    if measured.results:
-        origins.append(
-            linking.sourced("Measured in part" if measured.has_typed_cells else "Measured", measured)
-        )
-    keys = cited_keys(node)
+    """`caption` is the node's rendered children, and `measured` names the results that it shows.
+
+    A node that the page has not numbered, such as a notebook's output without a caption, gets no label.
+    """
+    linking, say, anchors = context._replace(in_link=False), context.page.say, context.page.anchors
+    origin, keys = _origins(measured, linking), cited_keys(node)
     if keys:
         cited = linking.render([Citation(node.line_of("source"), list(map(Cited, keys)))])
-        origins.append(f"{'See' if measured.results else 'Published, not measured here'} {cited}")
+        if measured.results:
+            origin += " " + say.html("See {sources}", sources=cited)
+        else:
+            origin = say.html("Published, not measured here {sources}", sources=cited)
     classes = f"{node.name} published" if keys and not measured.results else node.name
-    anchors, origin = context.page.anchors, f'<span class="origin">{" ".join(origins)}</span>'
+    anchor = f' id="{anchors.ids[node]}"' if node in anchors.ids else ""
+    label = f"<b>{escape(anchors.labels[node])}.</b> " if node in anchors.labels else ""
     return (
-        f'<figure class="{classes}" id="{anchors.ids[node]}">{content}'
-        f"<figcaption><b>{anchors.labels[node]}.</b> {caption} {origin}</figcaption></figure>"
+        f'<figure class="{classes}"{anchor}>{content}'
+        f'<figcaption>{label}{caption} <span class="origin">{origin}</span></figcaption></figure>'
     )
+
+
+def _origins(measured: Needs, context: Context) -> str:
+    """A word for each way in which the results came about, as a link to those results."""
+    results, links = context.page.materials.results, []
+    for origin, phrase in (ORIGINS_OF_PART if measured.has_typed_cells else ORIGINS).items():
+        if names := frozenset(name for name in measured.results if results[name].origin == origin):
+            links.append(context.sourced(context.page.say.html(phrase), Needs(results=names)))
+    return ", ".join(links)
 
 
 def cited_keys(node: Fence) -> list[str]:

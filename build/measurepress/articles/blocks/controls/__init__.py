@@ -2,7 +2,7 @@
 
 from measurepress.articles.block import Block, Fragment
 from measurepress.articles.blocks.controls.inputs import control_html, controls_html
-from measurepress.articles.blocks.controls.options import read_control
+from measurepress.articles.blocks.controls.options import plays, read_control
 from measurepress.articles.blocks.labels import Labels
 from measurepress.articles.blocks.let import definitions
 from measurepress.articles.context import Context
@@ -61,16 +61,21 @@ def render(node: Fence, context: Context) -> Fragment:
     if context.scope.pins:
         raise Mistake("a step cannot hold controls; move them above it")
     inputs, cells, labels = [], [["control", "label", "options", "start"]], Labels(context)
+    say, features = context.page.say, {"controls"}
     for index, control in enumerate(context.scope.controls):
         if control.name in node.fields:
             field, name = node.fields[control.name], context.control_specs[index]["name"]
-            labels.add(field.structure().get("label"), field.line)
-            inputs.append(control_html(control, index, name, labels.html(control.label)))
+            spec = field.structure()
+            labels.add(spec.get("label"), field.line)
+            play = say.html("Play") if plays(spec) else ""
+            if play:
+                features.add("play")
+            inputs.append(control_html(control, index, name, labels.html(control.label), play))
             cells.append(
                 [control.name, control.label, ", ".join(control.words), control.words[control.start]]
             )
     shown = context.shown(node, "Controls", Needs(), {(): cells})
-    return Fragment(controls_html(inputs), shown, features=["controls"])
+    return Fragment(controls_html(inputs, say), shown, features=sorted(features))
 
 
 CONTROLS = Block("controls", render, fits_in_notes=False, prepare=add_to_page)

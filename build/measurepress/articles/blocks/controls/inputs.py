@@ -3,18 +3,24 @@
 from html import escape
 
 from measurepress.articles.values.scope import Control
+from measurepress.articles.words import Words
 
 MAX_BUTTONS = 8
-NO_SCRIPT = "<noscript>These controls need JavaScript. The page shows their opening state.</noscript>"
 
 
-def controls_html(inputs: list[str]) -> str:
+def controls_html(inputs: list[str], say: Words) -> str:
     """The berth holds their place while they are docked at the foot of the window."""
-    return f'<div class="berth"><div class="controls">{"".join(inputs)}</div>{NO_SCRIPT}</div>'
+    reason = say.html("These controls need JavaScript. The page shows their opening state.")
+    return (
+        f'<div class="berth"><div class="controls">{"".join(inputs)}</div><noscript>{reason}</noscript></div>'
+    )
 
 
-def control_html(control: Control, index: int, name: str, label: str) -> str:
-    """Disabled until the script wakes it, so that without JavaScript it promises nothing. `label` is HTML."""
+def control_html(control: Control, index: int, name: str, label: str, play: str) -> str:
+    """Disabled until the script wakes it, so that without JavaScript it promises nothing.
+
+    `label` is HTML, and so is `play`, the name of a slider's button if it has one.
+    """
     shared = f'name="{escape(name)}" disabled'
     words = [escape(word) for word in control.words]
     opening = f'class="control {control.kind}" data-control="{index}"'
@@ -27,9 +33,12 @@ def control_html(control: Control, index: int, name: str, label: str) -> str:
             f'min="0" max="{len(words) - 1}" value="{control.start}" aria-valuetext="{words[control.start]}"'
         )
         reading = f'<b aria-hidden="true">{words[control.start]}</b>'
-        return (
-            f'<label {opening}><span>{label}</span> {reading} <input type="range" {track} {shared}></label>'
-        )
+        slider = f'<span>{label}</span> {reading} <input type="range" {track} {shared}>'
+        if not play:
+            return f"<label {opening}>{slider}</label>"
+        button = f'<button class="play" type="button" aria-label="{play}" disabled></button>'
+        row = f"{button}<label>{slider}</label>"
+        return f'<div class="control slider playable" data-control="{index}">{row}</div>'
     if len(words) > MAX_BUTTONS:
         items = (
             f'<option value="{i}"{" selected" * (i == control.start)}>{w}</option>'

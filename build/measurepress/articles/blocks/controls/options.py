@@ -31,11 +31,13 @@ def read_control(name: str, field: Field, scope: Scope) -> Control:
     if not isinstance(spec, dict):
         raise Mistake(f"'{name}' needs indented settings, such as 'switch: off' or 'choice: [a, b]'")
     _refuse_loose_range(spec)
-    refuse_unknown("control setting", spec, (*KINDS, "label", "start"))
+    refuse_unknown("control setting", spec, (*KINDS, "label", "start", "play"))
     kinds = [kind for kind in KINDS if kind in spec]
     if len(kinds) != 1:
         raise Mistake(f"'{name}' needs exactly one of switch, choice and slider")
     kind = kinds[0]
+    if plays(spec) and kind != "slider":
+        raise Mistake(f"only a slider can play; make '{name}' one, or remove 'play'")
     if isinstance(spec[kind], list | dict) and any(map(holds_math, texts_within(spec[kind]))):
         raise Mistake("an option is plain text, for it goes in the address; write it in Unicode, as in α²")
     if kind != "switch" and isinstance(spec[kind], str):
@@ -56,6 +58,13 @@ def read_control(name: str, field: Field, scope: Scope) -> Control:
     if chosen is None:
         raise Mistake(f"'{wanted}' is not an option of {name}{suggest(str(wanted), words)}")
     return Control(name, kind, label, options, words, chosen)
+
+
+def plays(spec: dict[str, Any]) -> bool:
+    wanted = SWITCHES.get(str(spec.get("play", False)).lower())
+    if wanted is None:
+        raise Mistake("'play' is true or false")
+    return wanted
 
 
 def _spelt_out(given: Any, kind: str, is_typed: bool) -> Any:
