@@ -15,7 +15,7 @@ import tempfile
 import traceback
 
 READ_AT_START = ("PYTHON", "LC_", "LANG", "TZ", "LD_")  # variables that a fork would be too late for
-LEFT_COLD = ("__main__", "cluster", "starter", "browser")  # few tests need these, or their libraries are slow
+LEFT_COLD = ("__main__", "cluster", "starter", "browser", "events")  # few tests need these slow ones
 
 
 def can_run(environment):

@@ -58,7 +58,7 @@ def _run(project: Project, options: argparse.Namespace) -> None:
         measurements.save()
         print(describe(measurements))
     elif options.command == "measure":
-        for notice in measuring.measure(project, run).notices:
+        for notice in measuring.notices(measuring.measure(project, run)):
             print(notice)
     elif options.command == "debug":
         from measurepress.measuring.debugging import debug

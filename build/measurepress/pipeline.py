@@ -59,7 +59,7 @@ def _refresh(
 
 
 def _announce(measurements: Measurements) -> None:
-    for notice in measurements.notices:
+    for notice in measuring.notices(measurements):
         print(notice)
 
 

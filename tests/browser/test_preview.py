@@ -214,3 +214,27 @@ def test_saves_do_not_move_the_text_although_widgets_and_fonts_arrive_late(proje
     page.evaluate("new Promise(go => { addEventListener('scroll', () => setTimeout(go)); scrollBy(0, 50); })")
     page.evaluate("new Promise(go => { document.body.style.paddingBottom = '9em'; requestAnimationFrame(() => setTimeout(go)); })")  # fmt: skip
     assert line.bounding_box()["y"] == pytest.approx(place - 50, abs=1)
+
+
+def test_only_the_pages_that_use_a_script_know_that_it_is_stale_or_unreadable(project, preview, visit):
+    project.write("content/c.md", "# C\n\nNo numbers today.")
+    user = visit(preview + "a.html")
+    bystander, index = user.context.new_page(), user.context.new_page()
+    bystander.goto(preview + "c.html")
+    index.goto(preview)
+    for code, panel, news in [
+        ("def measure(): return {'n': 5}", "banner", "measure/m.py changed"),
+        ("def measure(: return", "errors", "measure/m.py:1: Python cannot read this"),
+    ]:
+        project.write("measure/m.py", code)
+        expect(user.locator(f"#preview-{panel}")).to_contain_text(news)
+        expect(user.locator("#preview-banner")).to_contain_text("stale")
+        project.write("content/c.md", f"# After the {panel}")
+        project.write("content/a.md", f"# A\n\nStill {{{{ m.n }}}} after the {panel}.")
+        expect(user.get_by_text(f"Still 21 after the {panel}.")).to_be_visible()
+        for page in (bystander, index):
+            expect(page.get_by_role("heading", name=f"After the {panel}")).to_be_visible()
+            expect(page.locator("#preview-panel")).to_be_hidden()
+
+    project.write("content/c.md", "# Up to {{ m.n }}")
+    expect(index.locator("#preview-banner")).to_contain_text("stale")

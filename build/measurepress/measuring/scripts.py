@@ -4,19 +4,15 @@ import ast
 import itertools
 import json
 import keyword
-import math
 import re
 from dataclasses import dataclass, field
-from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any, Literal
 
 from measurepress.measuring.tracking.code import assigned_name, loaded_names, parse
-from measurepress.problems import Problem, ProblemsFound, suggest
-from measurepress.project import Project
+from measurepress.problems import Problem, ProblemsFound
 
 Params = dict[str, Any]
-MAX_POINTS = 10_000
 DECLARATIONS = {
     "SWEEP": 'a literal, such as {"size": [10, 100], "seed": [0, 1]}',
     "ALONE": "True or False",
@@ -62,36 +58,6 @@ class Script:
 
     def problem(self, message: str, declaration: str = "") -> Problem:
         return Problem(self.path, self.declared_lines.get(declaration, self.line), message)
-
-
-def find_scripts(project: Project) -> dict[str, Script]:
-    """The measurements by name, each after those that it uses."""
-    scripts, problems = {}, list[Problem]()
-    for file in sorted(project.measure_dir.glob("[!.]*.py")):
-        try:
-            if script := read_script(file):
-                scripts[script.name] = script
-        except ProblemsFound as found:
-            problems += found.problems
-    if problems:
-        raise ProblemsFound(*problems)
-    for script in scripts.values():
-        _link(script, scripts)
-    graph = {
-        name: sorted({*script.upstream, *script.results_named, *(_lenders(script) & scripts.keys())})
-        for name, script in scripts.items()
-    }
-    try:
-        scripts = {name: scripts[name] for name in TopologicalSorter(graph).static_order()}
-    except CycleError as error:
-        circle = error.args[1]
-        message = f"measurements use one another in a circle: {' -> '.join(circle)}; break it"
-        raise ProblemsFound(scripts[circle[0]].problem(message)) from None
-    for script in scripts.values():
-        problems += _resolve_axes(script, scripts) or _check_parameters(script, scripts)
-    if problems:
-        raise ProblemsFound(*problems)
-    return scripts
 
 
 def read_script(file: Path) -> Script | None:
@@ -161,58 +127,3 @@ def _bound(value: Any) -> dict[str, float] | None:
         isinstance(each, int | float) for each in bound.values()
     )
     return bound if is_sound else None
-
-
-def _link(script: Script, scripts: dict[str, Script]) -> None:
-    others = scripts.keys() - {script.name}
-    sweep = script.declared.get("SWEEP", {})
-    for parameter in script.parameters:
-        name = parameter if parameter in others else parameter.removesuffix("_files")
-        if name in others and not (isinstance(sweep, dict) and parameter in sweep):
-            script.upstream[name] = scripts[name]
-    script.results_named &= others
-
-
-def _lenders(script: Script) -> set[str]:
-    """In SWEEP, another measurement's name stands for its sweep, or for its values of one axis."""
-    sweep = script.declared.get("SWEEP", {})
-    return {name for name in ([sweep] if isinstance(sweep, str) else sweep.values()) if isinstance(name, str)}
-
-
-def _resolve_axes(script: Script, scripts: dict[str, Script]) -> list[Problem]:
-    for name in sorted(_lenders(script) - scripts.keys()):
-        message = f"'{name}' is neither a list of values nor a measurement{suggest(name, scripts)}"
-        return [script.problem(message, "SWEEP")]
-    sweep = script.declared.get("SWEEP", {})
-    for axis, given in (scripts[sweep].axes if isinstance(sweep, str) else sweep).items():
-        values = scripts[given].axes.get(axis) if isinstance(given, str) else given
-        if not isinstance(values, list) or not values:
-            message = f"the axis '{axis}' needs a list of values, or the name of a measurement that sweeps it"
-            return [script.problem(message, "SWEEP")]
-        if len({json.dumps(value) for value in values}) < len(values):
-            return [script.problem(f"the axis '{axis}' lists a value twice; remove one", "SWEEP")]
-        for other in script.upstream.values():
-            offered = {json.dumps(value) for value in other.axes.get(axis, values)}
-            if absent := [value for value in values if json.dumps(value) not in offered]:
-                message = f"{other.name} has no point with {axis}={absent[0]!r}; add it to that sweep"
-                return [script.problem(message, "SWEEP")]
-        script.axes[axis] = values
-    if math.prod(map(len, script.axes.values())) > MAX_POINTS:
-        return [script.problem(f"this sweep is over the limit of {MAX_POINTS:,} points; thin it", "SWEEP")]
-    return []
-
-
-def _check_parameters(script: Script, scripts: dict[str, Script]) -> list[Problem]:
-    others = [name for name in scripts if name != script.name]
-    known = [*script.axes, "files", "provenance", *others, *(f"{name}_files" for name in others)]
-    problems = [
-        script.problem(f"'{name}' is neither an axis of SWEEP nor a measurement{suggest(name, known)}")
-        for name in script.parameters
-        if name not in known and name not in script.optional
-    ]
-    inherited = {axis for other in script.upstream.values() for axis in other.axes}
-    return problems or [
-        script.problem(f"measure() does not take the axis '{axis}'; add it as a parameter")
-        for axis in script.axes
-        if axis not in script.parameters and axis not in inherited
-    ]

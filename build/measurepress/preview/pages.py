@@ -3,13 +3,16 @@
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from measurepress import measuring, pipeline
+from measurepress.measuring.finding import find_sound_scripts
 from measurepress.measuring.freshness import Measurements
+from measurepress.measuring.results import Result
+from measurepress.measuring.scripts import Script
 from measurepress.preview.snapshot import Snapshot
 from measurepress.problems import Problem, ProblemsFound
 from measurepress.project import open_project
@@ -43,7 +46,9 @@ class Preview:
         self._root, self._cache = root, cache
         self._snapshot: Snapshot | None = None
         self._failure: list[Problem] = []  # why the last rebuild gave no snapshot
-        self._measurements: Measurements | None = None  # None while the scripts cannot be read
+        self._measurements: Measurements | None = None  # None while the project cannot be read
+        self._results: dict[str, Result] = {}  # a script that cannot be read keeps its last one
+        self._unreadable: dict[str, list[Problem]] = {}  # by the name of the measurement
         self._outside_paths: list[str] = []
         self._good: dict[str, GoodPage] = {}  # the most recently shown last
         self._round = ""
@@ -55,10 +60,15 @@ class Preview:
             self._failure, self._measurements = [], None
             with _collecting(self._failure):
                 project = open_project(self._root)
-                self._measurements = measuring.assess(project)
+                scripts, self._unreadable = find_sound_scripts(project)
+                self._measurements = measuring.assess(project, scripts=scripts)
                 self._outside_paths = list(map(str, self._measurements.outside_paths))
-                results, stale = self._measurements.results, self._measurements.stale
-                site = pipeline.assemble(project, results, self._cache, drafts=True, stale=stale)
+                self._results = self._measurements.results | {
+                    name: self._results.get(name) or Result.of(Script(name, problems[0].path), {})
+                    for name, problems in self._unreadable.items()
+                }
+                stale = [*self._measurements.stale, *self._unreadable]
+                site = pipeline.assemble(project, self._results, self._cache, drafts=True, stale=stale)
                 self._snapshot = Snapshot(site, site.outputs())
             self._round = str(time.time_ns())
             self._rebuilt.notify_all()
@@ -66,7 +76,8 @@ class Preview:
         return self._outside_paths
 
     def _summary(self) -> str:
-        problems = self._failure or (self._snapshot.site.problems if self._snapshot else [])
+        in_pages = self._snapshot.site.problems if self._snapshot else []
+        problems = self._failure or [*self._script_problems(self._unreadable), *in_pages]
         is_stale = self._measurements and self._measurements.stale
         return "\n".join(_lines(problems)) or f"Up to date{', with stale numbers' if is_stale else ''}."
 
@@ -94,7 +105,8 @@ class Preview:
             name = snapshot.locate(path)
             exists = name.endswith(".html") and name in snapshot.outputs
             name = name if exists else "404.html"
-            problems = problems or snapshot.problems_of(name)
+            used = snapshot.results_in(name)
+            problems = problems or [*self._script_problems(used), *snapshot.problems_of(name)]
             with _collecting(problems):
                 self._renew(name, snapshot)
             shown = self._good.get(name)
@@ -105,6 +117,9 @@ class Preview:
                 return exists, EMPTY_PAGE, News(path, "", errors, [])
             return exists, shown.html, News(path, shown.version, errors, self._warnings(shown))
 
+    def _script_problems(self, names: Iterable[str]) -> list[Problem]:
+        return [problem for name in names for problem in self._unreadable.get(name, ())]
+
     def _renew(self, name: str, snapshot: Snapshot) -> None:
         known, version = self._good.get(name), snapshot.version_of(name)
         html = known.html if known and known.version == version else snapshot.read(name)
@@ -114,10 +129,10 @@ class Preview:
             del self._good[next(iter(self._good))]
 
     def _warnings(self, shown: GoodPage) -> list[str]:
-        if not self._measurements:
+        if not self._measurements or self._script_problems(shown.results):
             return ["These numbers may be stale: they cannot be checked until the error is mended."]
-        results, causes = self._measurements.results, self._measurements.stale
-        stale = [f"{name}: {cause}" for name, cause in causes.items()]
+        results, causes = self._results, self._measurements.stale
+        stale = [f"{name}: {causes[name]}" for name in shown.results if name in causes]
         overtaken = [
             f"{name}: its result has changed"
             for name, identity in shown.results.items()

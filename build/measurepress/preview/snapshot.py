@@ -46,9 +46,9 @@ class Snapshot:
         """The identity of each result that the page may show."""
         summaries = self.site.articles.summaries
         own = summaries.get(self._source_of(page))
-        if own and page != "index.html":
-            return own.results
-        return {name: identity for each in summaries.values() for name, identity in each.results.items()}
+        listed = summaries.values() if page == "index.html" or not (own or page == "404.html") else ()
+        shown = [each for each in listed if each.quotes_values or each.cover] + ([own] if own else [])
+        return {name: identity for each in shown for name, identity in each.results.items()}
 
     def _source_of(self, page: str) -> str:
         return next((each.source for each in self.site.articles.published if each.page == page), "")
