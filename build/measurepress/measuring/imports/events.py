@@ -64,9 +64,7 @@ def read_events(top: Path, files: list[Path], say: Callable[[str], None]) -> Any
         for tag, curve in curves.items():
             columns["/".join([*within, "step (logged)" if tag == "step" else tag])] = curve.series()
     if len(logged) > 1:
-        say(
-            f"its events are in {len(logged)} folders, so its columns have names such as '{list(columns)[-1]}'"
-        )
+        say(f"its events are in {len(logged)} folders, so it has columns such as '{list(columns)[-1]}'")
     if not columns:
         return pandas.DataFrame()
     return pandas.concat(columns, axis=1, sort=True).rename_axis("step").reset_index()
