@@ -7,6 +7,7 @@ from typing import Any
 from measurepress import measuring
 from measurepress.articles.values.rows import column_names
 from measurepress.articles.values.wording import as_data
+from measurepress.measuring.imports.columns import Columns
 from measurepress.measuring.results import measured_file
 from measurepress.project import Project
 
@@ -33,6 +34,10 @@ def _describe(path: str, value: Any) -> Iterator[str]:
             yield from _describe(
                 f"{path}.{key}" if key.isidentifier() else f"{path}[{json.dumps(key)}]", item
             )
+    elif isinstance(value, Columns):
+        yield f"{path} = a table of {len(value)} rows"
+        for name in value.by_name:
+            yield f"    {name}: {_sample(list(map(_brief, value.distinct(name)[: SAMPLES + 1])))}"
     elif _is_table(value):
         yield f"{path} = a table of {len(value)} row{'s' * (len(value) > 1)}"
         yield from _columns(value, "    ")

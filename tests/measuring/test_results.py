@@ -31,6 +31,15 @@ def test_arrays_tensors_and_frames_become_plain_json(project):
     assert list(versions) == ["Python", "numpy", "pandas", "torch"]
 
 
+def test_a_diverged_run_is_null_wherever_it_stands_and_no_page_shows_it_as_a_number(project):
+    returns = "{'rows': [{'y': nan}], 'y': numpy.float32([1, inf]), 'z': -inf, 'f': {'dtype': 'f8', 'bdata': 'AAAAAAAA+H8='}}"
+    project.script("m", returns, "import numpy\nfrom math import inf, nan")
+    project.write("content/a.md", "# A\n\n{{ m.z }}\n\n{{ m.y | mean }}")
+    alone, averaged = project.fails("build").splitlines()
+    assert "m.z is null" in alone and "a mean needs numbers, but found null" in averaged
+    assert project.value("m") == {"rows": [{"y": None}], "y": [1, None], "z": None, "f": [None]}
+
+
 def test_frames_and_series_keep_their_labels_and_a_missing_cell_is_null(project):
     before = (
         "import pandas, polars\nframe = pandas.DataFrame({'pet': ['cat', 'dog', 'dog'], 'x': [1, None, 3]})"
@@ -115,9 +124,6 @@ def test_a_changed_row_is_one_line_of_the_diff(project):
 @pytest.mark.parametrize(
     ("returns", "message"),
     [
-        ("{'rows': [{'y': float('nan')}]}", "m.py:3: m failed: 'rows[0].y' is NaN"),
-        ("{'y': __import__('numpy').array([1, float('inf')])}", "m.py:3: m failed: 'y[1]' is infinite"),
-        ("{'f': {'dtype': 'f8', 'bdata': 'AAAAAAAA+H8='}}", "m.py:3: m failed: 'f[0]' is NaN"),
         ("[1]", "m.py:3: m failed: measure() returned a list"),
         ("{'s': {1}}", "m.py:3: m failed: 's' is a set"),
         ("1 / 0", "m.py:3: m failed: ZeroDivisionError"),

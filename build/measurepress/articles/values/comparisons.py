@@ -11,6 +11,7 @@ from measurepress.articles.values.wording import InUnits, briefly
 
 NUMBER, TEXT, TRUTH, NULL, LIST, GROUP = "a number", "text", "true or false", "null", "a list", "a group"
 FORMATTED = "formatted"
+OVERLAP = "their ranges overlap"
 ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
@@ -117,6 +118,12 @@ def above(first: Any, second: Any) -> bool:
 
 def overlapping(first: Any, second: Any) -> bool:
     return not below(first, second) and not above(first, second)
+
+
+def fails_by_overlap(test: str, sides: list[Any]) -> bool:
+    """Whether a claim about runs is false only for their spread, so that their means might still differ."""
+    are_runs = any(isinstance(side, list) and len(side) > 1 for side in sides)
+    return test in ("below", "above") and are_runs and len(sides) == 2 and overlapping(*sides)
 
 
 def _range(side: Any) -> tuple[float, float]:

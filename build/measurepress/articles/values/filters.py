@@ -4,16 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined, Undefined
+from jinja2 import Environment, StrictUndefined
 from jinja2.filters import do_title
 
 from measurepress.articles.mistakes import Mistake
-from measurepress.articles.values import arithmetic, formats, lists, picking, rows
+from measurepress.articles.values import arithmetic, formats, functions, lists, picking, rows, statistics
 from measurepress.articles.values.limits import finite, require_short, size_of
 from measurepress.articles.values.wording import InUnits, as_data, briefly, phrase
+from measurepress.measuring.imports.columns import Columns
 from measurepress.problems import suggest
 
-JINJA_FILTERS = "count first items last length list map reverse".split()
+JINJA_FILTERS = "count items length list map reverse".split()
+# These take a long table as it is. For the others it is made into rows, which takes far more memory.
+BY_COLUMNS = (
+    "column compare count default first last length one rejectattr selectattr summarise where".split()
+)
 CHARACTER = 1 / 50  # of an item, for the limit on a list of texts
 
 
@@ -79,6 +84,15 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "mean": arithmetic.mean,
     "median": arithmetic.median,
     "stdev": arithmetic.stdev,
+    "sem": statistics.sem,
+    "quantile": statistics.quantile,
+    "interval": statistics.interval,
+    "compare": statistics.compare,
+    "sqrt": functions.sqrt,
+    "log": functions.log,
+    "exp": functions.exp,
+    "first": partial(rows.at_end, 0),
+    "last": partial(rows.at_end, -1),
     "min": partial(lists.extreme, min),
     "max": partial(lists.extreme, max),
     "unique": lists.unique,
@@ -116,9 +130,9 @@ class Sandbox(Environment):
         """Whatever a filter gives, what comes out is something that a measurement could have returned."""
         if not isinstance(name, str) or name not in self.filters:
             raise Mistake(f"unknown filter {briefly(name)}{suggest(str(name), self.filters)}")
+        if isinstance(value, Columns) and name not in BY_COLUMNS:
+            value = value.rows
         result = super().call_filter(name, value, args, *rest, **more)
-        if isinstance(result, Undefined):
-            raise Mistake(f"'{name}' found nothing, for the list is empty")
         if not isinstance(result, Iterator):
             return finite(result)
         items = _within_limits(result) if name == "map" and args else result  # the others only pick

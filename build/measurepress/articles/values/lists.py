@@ -12,8 +12,9 @@ from measurepress.articles.values import comparisons
 from measurepress.articles.values.arithmetic import calculate
 from measurepress.articles.values.comparisons import GROUP, LIST, NULL, TEXT, identity, in_order, types_in
 from measurepress.articles.values.moments import is_date, moments_of
-from measurepress.articles.values.rows import look_up
+from measurepress.articles.values.rows import look_up, require_column
 from measurepress.articles.values.wording import briefly, is_number, kind_of
+from measurepress.measuring.imports.columns import Columns
 from measurepress.patterns import regex
 from measurepress.problems import suggest
 
@@ -62,7 +63,12 @@ def select(keep: bool, values: Any, *test: Any) -> list[Any]:
     ]
 
 
-def select_by(keep: bool, values: Any, attribute: Any, *test: Any) -> list[Any]:
+def select_by(keep: bool, values: Any, attribute: Any, *test: Any) -> list[Any] | Columns:
+    if isinstance(values, Columns):
+        require_column(values, attribute)
+        distinct = values.distinct(attribute)
+        kept = [passed == keep for passed in passes(distinct, f"the column '{attribute}'", *test)]
+        return values.taken(values.marked(attribute, kept)).as_value()
     items = _items(values)
     verdicts = passes(cells_of(items, attribute), f"the column '{attribute}'", *test)
     return [item for item, passed in zip(items, verdicts, strict=True) if passed == keep]

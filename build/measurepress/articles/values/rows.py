@@ -11,6 +11,7 @@ from measurepress.measuring.imports.columns import Columns
 from measurepress.problems import suggest
 
 Rows = list[dict[str, Any]]
+Table = Rows | Columns
 
 
 def look_up(holder: Any, key: Any, source: str = "this") -> Any:
@@ -19,9 +20,11 @@ def look_up(holder: Any, key: Any, source: str = "this") -> Any:
         if str(key) not in holder:
             raise Mistake(f"{source} has no '{key}'{suggest(str(key), holder)}")
         return holder[str(key)]
-    if isinstance(holder, list | str) and isinstance(key, int | slice):
+    if isinstance(holder, list | str | Columns) and isinstance(key, int | slice):
         if isinstance(key, int) and not -len(holder) <= key < len(holder):
             raise Mistake(f"{source} has no item {key}; it has {len(holder)}, counted from 0")
+        if isinstance(holder, Columns):
+            return holder.taken([key]).rows[0] if isinstance(key, int) else holder.taken(key).as_value()
         return holder[key]
     is_table = kind_of(holder) == "a whole table"
     advice = f"; pick a row with '| one(...)', or take '| column({briefly(key)})'" if is_table else ""
@@ -43,12 +46,12 @@ def as_rows(table: Any, source: str = "this") -> Rows:
     raise Mistake(f"{source} is {kind_of(table)}, not a table; {advice}")
 
 
-def as_table(table: Any, source: str = "this") -> Rows | Columns:
+def as_table(table: Any, source: str = "this") -> Table:
     """As `as_rows`, but a long table stays in its columns."""
     return table if isinstance(table, Columns) else as_rows(table, source)
 
 
-def as_columns(table: Rows | Columns, names: Iterable[str]) -> Columns:
+def as_columns(table: Table, names: Iterable[str]) -> Columns:
     names = list(names)
     for name in names:
         require_column(table, name)
@@ -57,13 +60,13 @@ def as_columns(table: Rows | Columns, names: Iterable[str]) -> Columns:
     return Columns.of(table, names)
 
 
-def column_names(rows: Rows | Columns) -> list[str]:
+def column_names(rows: Table) -> list[str]:
     if isinstance(rows, Columns):
         return list(rows.by_name)
     return list(dict.fromkeys(name for row in rows for name in row))
 
 
-def require_column(rows: Rows | Columns, name: object) -> None:
+def require_column(rows: Table, name: object) -> None:
     if rows and not (name in rows.by_name if isinstance(rows, Columns) else any(name in row for row in rows)):
         raise Mistake(f"there is no column '{name}'{suggest(str(name), column_names(rows))}")
 
@@ -71,7 +74,7 @@ def require_column(rows: Rows | Columns, name: object) -> None:
 def column(table: Any, name: str) -> list[Any]:
     rows = as_table(table)
     require_column(rows, name)
-    return rows.by_name[name].cells() if isinstance(rows, Columns) else [row.get(name) for row in rows]
+    return cells_in(rows, name)
 
 
 def unnest(table: Any, name: str) -> Rows:
@@ -85,25 +88,63 @@ def unnest(table: Any, name: str) -> Rows:
     return unnested
 
 
-def summarise(table: Any, name: str, by: str | list[str] | tuple[str, ...] = ()) -> Rows:
-    """One row for each group, with the column's mean (under its own name), min and max."""
-    rows, keys = as_rows(table), [by] if isinstance(by, str) else list(by)
-    for key in (name, *keys):
-        require_column(rows, key)
-    if len({name, *keys, "min", "max"}) < len(set(keys)) + 3:
-        raise Mistake(
-            f"'summarise' makes the columns '{name}', 'min' and 'max'; those and 'by' must all differ"
-        )
+def names_in(given: Any, what: str) -> list[str]:
+    """One column's name, or a list of them."""
+    names = list(given) if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(name, str) for name in names):
+        raise Mistake(f"{what} must be the name of a column or a list of them, not {briefly(given)}")
+    return names
+
+
+def groups_of(table: Table, keys: list[str]) -> list[tuple[dict[str, Any], Table]]:
+    """Each combination of these columns' cells, in order of appearance, with its rows."""
+    for key in keys:
+        require_column(table, key)
+    if isinstance(table, Columns):
+        return [(key, table.taken(places)) for key, places in table.groups(keys)]
     groups: dict[Any, Rows] = {}
-    for row in rows:
+    for row in table:
         groups.setdefault(tuple(identity(row.get(key)) for key in keys), []).append(row)
-    return [_summary(group, name, keys) for group in groups.values()]
+    return [({key: rows[0].get(key) for key in keys}, rows) for rows in groups.values()]
 
 
-def _summary(group: Rows, name: str, keys: list[str]) -> dict[str, Any]:
-    cells: list[Any] = [row.get(name) for row in group]
-    return {key: group[0].get(key) for key in keys} | {
-        name: mean(cells),
-        "min": min(cells),
-        "max": max(cells),
+def cells_in(group: Table, name: str) -> list[Any]:
+    """As `column`, of a part of a table, in which no row need have the name."""
+    return group.by_name[name].cells() if isinstance(group, Columns) else [row.get(name) for row in group]
+
+
+def varying_columns(rows: Table) -> list[str]:
+    return [name for name in column_names(rows) if len(set(map(identity, cells_in(rows, name)))) > 1]
+
+
+def at_end(index: int, values: Any, by: Any = None) -> Any:
+    """`first` and `last`. With `by`, that row of each group, such as the last step of each run."""
+    if by is not None:
+        return [look_up(rows, index) for _, rows in groups_of(as_table(values), names_in(by, "'by'"))]
+    items = values if isinstance(values, Columns | list) else list(values)
+    if not items:
+        raise Mistake(f"'{'last' if index else 'first'}' found nothing, for the list is empty")
+    return look_up(items, index)
+
+
+def summarise(table: Any, name: Any, by: Any = ()) -> Rows:
+    """One row for each group, with the mean of each column under its own name, and its extremes."""
+    table, names, keys = as_table(table), names_in(name, "what to summarise"), names_in(by, "'by'")
+    made = {
+        each: (each, *(f"{each}_{end}" if name != each else end for end in ("min", "max"))) for each in names
     }
+    new = [title for titles in made.values() for title in titles]
+    for each in names:
+        require_column(table, each)
+    if len({*new, *keys}) < len(set(keys)) + len(new) or not names:
+        listed = ", ".join(f"'{title}'" for title in new[:-1]) + f" and '{new[-1]}'" if new else "of none"
+        raise Mistake(f"'summarise' makes the columns {listed}; those and 'by' must all differ")
+    summaries = []
+    for key, group in groups_of(table, keys):
+        for each, titles in made.items():
+            if None in (cells := cells_in(group, each)):
+                advice = f"to average the others, leave them out with '| rejectattr({each!r}, \"none\")'"
+                raise Mistake(f"a mean needs numbers, but found null in some rows of '{each}'; {advice}")
+            key |= zip(titles, (mean(cells), min(cells), max(cells)), strict=True)
+        summaries.append(key)
+    return summaries

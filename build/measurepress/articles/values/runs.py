@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values import arithmetic
+from measurepress.articles.values.comparisons import identity
+from measurepress.articles.values.rows import Table, cells_in, groups_of, varying_columns
 from measurepress.articles.values.student import critical_t
+from measurepress.articles.values.wording import briefly
 from measurepress.articles.words import Words
 from measurepress.problems import suggest
 
@@ -22,6 +25,46 @@ class Estimate(NamedTuple):
     high: Any
     margin: Any  # what follows the ±; None for a range
     runs: int
+
+
+class Sample(NamedTuple):
+    """One column's value in each run of a group."""
+
+    group: dict[str, Any]  # such as {"method": "ridge"}
+    runs: list[dict[str, Any]]  # such as {"seed": 0}, for each value
+    values: list[Any]
+    missing: list[dict[str, Any]]  # the runs that have rows, but no value
+
+    def by_run(self) -> dict[Any, Any]:
+        return dict(zip(map(identity, self.runs), self.values, strict=True))
+
+
+def sample_of(rows: Table, name: str, over: list[str], group: dict[str, Any]) -> Sample:
+    """`over` names the columns that tell the runs apart. With none, each row is a run."""
+    sample = Sample(group, [], [], [])
+    for run, part in groups_of(rows, over) if over else (({}, [row]) for row in rows):
+        values = [cell for cell in cells_in(part, name) if cell is not None]
+        if len(values) > 1:
+            raise Mistake(
+                f"{len(values)} rows have {named(group | run)}, and several rows of one run are not several"
+                f" samples; {_how_to_pick(part, name, [*group, *over])}"
+            )
+        (sample.runs if values else sample.missing).append(run)
+        sample.values.extend(values)
+    return sample
+
+
+def named(cells: dict[str, Any]) -> str:
+    return " and ".join(f"{name} = {briefly(cell)}" for name, cell in cells.items()) or "no name"
+
+
+def _how_to_pick(rows: Table, name: str, keys: list[str]) -> str:
+    others = [each for each in varying_columns(rows) if each != name]
+    differ = f"they differ in {', '.join(others[:4])}, so " if others else ""
+    return (
+        f"{differ}pick one with '| where(...)' or '| last(by={keys!r})',"
+        f" or average them with '| summarise({name!r}, by={keys!r})'"
+    )
 
 
 def estimate(runs: Any, uncertainty: str, level: float = LEVEL) -> Estimate:

@@ -43,19 +43,13 @@ class Column(NamedTuple):
     def taken(self, places: Any) -> "Column":
         return self._replace(values=self.values[places])
 
-    def distinct(self) -> tuple[list[Any], "NDArray[Any]"]:
-        """The different cells, and for each row which of them it holds."""
-        import numpy
-
-        values, which = numpy.unique(self.values, return_inverse=True)
-        return self._replace(values=values).cells(), which
-
 
 class Columns:
     """An expression treats it as the list of rows that it stands for."""
 
     def __init__(self, by_name: dict[str, Column]) -> None:
         self.by_name = by_name
+        self._sorted: dict[str, tuple[list[Any], NDArray[Any]]] = {}
 
     @classmethod
     def of(cls, rows: Rows, names: Iterable[str]) -> "Columns":
@@ -79,13 +73,31 @@ class Columns:
     def as_value(self) -> "Rows | Columns":
         return self if len(self) > LONG else self.rows
 
+    def distinct(self, name: str) -> list[Any]:
+        return self._sorted_out(name)[0]
+
+    def marked(self, name: str, verdicts: list[bool]) -> "NDArray[Any]":
+        """A mask of the rows, from a verdict on each of a column's `distinct` cells."""
+        import numpy
+
+        return numpy.array(verdicts, dtype=bool)[self._sorted_out(name)[1]]
+
+    def _sorted_out(self, name: str) -> tuple[list[Any], "NDArray[Any]"]:
+        """The different cells of a column, and for each row which of them it holds."""
+        import numpy
+
+        if name not in self._sorted:
+            values, which = numpy.unique(self.by_name[name].values, return_inverse=True)
+            self._sorted[name] = self.by_name[name]._replace(values=values).cells(), which
+        return self._sorted[name]
+
     def groups(self, names: Sequence[str]) -> list[tuple[dict[str, Any], "NDArray[Any]"]]:
         """Each combination of these columns' cells, in order of appearance, with the places of its rows."""
         import numpy
 
         group = numpy.zeros(len(self), dtype="int64")
         for name in names:
-            cells, which = self.by_name[name].distinct()
+            cells, which = self._sorted_out(name)
             group = numpy.unique(group * len(cells) + which, return_inverse=True)[1]
         order = numpy.argsort(group, kind="stable")
         parts = numpy.split(order, numpy.flatnonzero(numpy.diff(group[order])) + 1) if len(self) else []

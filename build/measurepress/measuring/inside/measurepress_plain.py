@@ -100,10 +100,7 @@ def _plain(value: Any, where: str, depth: int, attachments: Attachments) -> Any:
             return attached
         value = _unwrap(value)
     if isinstance(value, float):
-        if not math.isfinite(value):
-            shown = "NaN" if math.isnan(value) else "infinite"
-            raise BadResult(f"'{name}' is {shown}; fix the calculation, or return None for it")
-        return float(value)
+        return float(value) if math.isfinite(value) else None  # A run that diverged must not lose its work.
     if isinstance(value, Mapping):
         if "bdata" in value and "dtype" in value:
             return _plain(_plotly_array(value), where, depth, attachments)
@@ -151,7 +148,7 @@ def _key(key: object, where: str) -> str:
 
 
 def _plotly_array(packed: Mapping[str, str]) -> Any:
-    """Plotly packs arrays as base64, which would hide a NaN and cannot be diffed."""
+    """Plotly packs arrays as base64, which cannot be diffed."""
     import numpy
 
     array = numpy.frombuffer(base64.b64decode(packed["bdata"]), dtype=packed["dtype"].rstrip("c"))

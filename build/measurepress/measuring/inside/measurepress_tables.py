@@ -1,6 +1,5 @@
 """Data frames and series of pandas, Polars and Arrow as plain rows, with their labels."""
 
-import math
 from typing import Any
 
 from measurepress_files import BadResult
@@ -23,14 +22,7 @@ def plain_table(table: Any) -> Any:
     convert = next(
         getattr(table, name) for name in ("to_dicts", "to_pylist", "to_list") if hasattr(table, name)
     )
-    return [
-        {name: _cell(cell) for name, cell in row.items()} if isinstance(row, dict) else _cell(row)
-        for row in convert()
-    ]
-
-
-def _cell(value: Any) -> Any:
-    return None if isinstance(value, float) and math.isnan(value) else value
+    return convert()
 
 
 def _numbers_rows(index: Any) -> bool:
