@@ -3,7 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from measurepress.problems import Problem, ProblemsFound, suggest
+from measurepress.patterns import regex
+from measurepress.problems import CELL, Problem, ProblemsFound, suggest
+
+ON_LINE = regex(r"\bon line (\d+)")
 
 
 class Mistake(Exception):
@@ -22,14 +25,20 @@ class Mistakes:
         self.path = path
         self.problems: list[Problem] = []
         self.found = False
+        self.line = 0  # of the construct that is being worked on
+        self.place: Callable[[int], int] | None = None  # from a line of the text to its place in the file
 
     def add(self, line: int, message: str) -> None:
         self.found = True
+        if place := self.place:
+            line = place(line)
+            message = ON_LINE.sub(lambda other: _on(place(int(other[1]))), message)
         if message:
             self.problems.append(Problem(self.path, line, message))
 
     @contextmanager
     def at(self, line: int) -> Iterator[None]:
+        outer, self.line = self.line, line
         try:
             yield
         except Mistake as mistake:
@@ -38,6 +47,12 @@ class Mistakes:
         except ProblemsFound as elsewhere:  # in a file that the article reads
             self.found = True
             self.problems += elsewhere.problems
+        finally:
+            self.line = outer
+
+
+def _on(place: int) -> str:
+    return f"on line {place}" if place < CELL else f"in cell {place // CELL}, line {place % CELL}"
 
 
 @contextmanager

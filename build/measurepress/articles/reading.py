@@ -6,25 +6,24 @@ from typing import Any, NamedTuple
 
 from measurepress.articles.anchors import assign_anchors, without_tags
 from measurepress.articles.article import MAX_BYTES, Body, Materials, Summary
-from measurepress.articles.blocks import VOCABULARY, block_of, let
+from measurepress.articles.blocks import let
 from measurepress.articles.context import Context
+from measurepress.articles.manuscript import Manuscript, printable
 from measurepress.articles.memo import Memo
 from measurepress.articles.mistakes import Mistake, Mistakes
 from measurepress.articles.packing import json_for_page
 from measurepress.articles.page import Page
-from measurepress.articles.placeholders import MARKS
-from measurepress.articles.project_files import ProjectFiles
 from measurepress.articles.syntax.document import Document
 from measurepress.articles.syntax.emphasis import Emphasis
 from measurepress.articles.syntax.front_matter import FrontMatter, read_front_matter
-from measurepress.articles.syntax.nodes import TOO_DEEP, Parts, walk
+from measurepress.articles.syntax.nodes import TOO_DEEP, Parts, Value, walk
 from measurepress.articles.title import read_title, take_title, with_values
 from measurepress.articles.values.scope import Scope
 from measurepress.files import digest
+from measurepress.notebook_files import is_notebook
 from measurepress.patterns import regex
 from measurepress.problems import Problem, decode
 
-UNPRINTABLE = regex(f"[\x00-\x08\x0b-\x1f\x7f\ufeff\ufffe\uffff{MARKS}]")
 CONFLICT = regex(r"(?m)^<{7} .*\n(?s:.*?)^>{7} ")
 
 
@@ -46,26 +45,34 @@ class ArticleReader:
         summary, body = Summary(source, digest(data), {}, {}), None
         with mistakes.at(1):
             try:
-                summary, body = self._read(summary, _lines(mistakes.path, data), Memo(earlier_memo), mistakes)
+                manuscript = self._open(source, data, mistakes)
+                summary, body = self._read(summary, manuscript, Memo(earlier_memo), mistakes)
             except RecursionError:
                 raise Mistake(TOO_DEEP) from None
         return Reading(summary, body, mistakes.problems, not mistakes.found)
 
+    def _open(self, source: str, data: bytes, mistakes: Mistakes) -> Manuscript:
+        if not is_notebook(source):
+            return Manuscript(_text(mistakes.path, data).split("\n"), self.materials)
+        from measurepress.articles.notebooks.manuscript import NotebookManuscript
+
+        return NotebookManuscript(source, data, self.materials, mistakes)
+
     def _read(
-        self, blank: Summary, lines: list[str], memo: Memo, mistakes: Mistakes
+        self, blank: Summary, manuscript: Manuscript, memo: Memo, mistakes: Mistakes
     ) -> tuple[Summary, Body | None]:
-        front = read_front_matter(lines, mistakes)
+        front = read_front_matter(manuscript.lines, mistakes)
         if "_drafts" in blank.source.split("/"):  # Jekyll's folder
             front = front._replace(draft=True)
         if front.draft and not self.materials.drafts:
             return blank._replace(draft=True), None
-        document = Document(VOCABULARY, self.emphasis, mistakes)
-        parts = document.read(lines[front.body_start :], front.body_start + 1)
+        document = Document(manuscript.vocabulary, self.emphasis, mistakes)
+        parts = manuscript.parse(document, front.body_start)
         field = front.fields.get("summary")
         lede = document.read_line(field.text(), field.line) if field else []
         field = front.fields.get("title")
         given_title = read_title(field.text(), field.line, mistakes) if field else []
-        top = self._open_page(blank.source, [*given_title, *lede, *parts], memo, mistakes)
+        top = _open_page(blank.source, manuscript, [*given_title, *lede, *parts], memo, mistakes)
         page = top.page
 
         title, heading = take_title(parts, given_title)
@@ -76,31 +83,33 @@ class ArticleReader:
             "title_id": page.anchors.ids.get(heading, "") if heading else "",
             "lede": top.render(lede),
         }
-        html = top.render(parts)
+        html = manuscript.preface(top) + top.render(parts)
         for step in page.last_steps:
             step()
         summary, drawing = _with_cover(_with_words(blank, front, shown_title, lede, top), front, top)
         if summary.has_credits or summary.cite:
             page.theme_files["blocks/scholarly.css"] = None
-        return _with_needs(summary, top), _body(html, header, drawing, page)
-
-    def _open_page(self, source: str, parts: Parts, memo: Memo, mistakes: Mistakes) -> Context:
-        anchors = assign_anchors({node: block_of(node).counter for node in walk(parts)}, mistakes)
-        files = ProjectFiles(self.materials.root)
-        page = Page(source, parts, self.materials, block_of, anchors, files, memo, mistakes)
-        top = Context(page, Scope(self.materials.results, let.definitions(parts, "let", mistakes)), [])
-        top.prepare(parts)
-        return top
+        return manuscript.finish(_with_needs(summary, top), _body(html, header, drawing, page))
 
 
-def _lines(path: str, data: bytes) -> list[str]:
+def _open_page(source: str, manuscript: Manuscript, parts: Parts, memo: Memo, mistakes: Mistakes) -> Context:
+    materials, block_of = manuscript.materials, manuscript.block_of
+    anchors = assign_anchors({node: block_of(node).counter for node in walk(parts)}, mistakes)
+    page = Page(source, parts, materials, block_of, anchors, manuscript.files, memo, mistakes)
+    lets = let.definitions(parts, "let", mistakes)
+    top = Context(page, Scope(materials.results, lets, variables=manuscript.variables), [])
+    top.prepare(parts)
+    return top
+
+
+def _text(path: str, data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise Mistake("this article is over the limit of 5 MB; split it")
     text = decode(path, data)
     conflict = CONFLICT.search(text) if "<<<<<<< " in text else None
     if conflict:
         raise Mistake("this is a merge conflict; keep one side", text.count("\n", 0, conflict.start()) + 1)
-    return UNPRINTABLE.sub("", text).split("\n")
+    return printable(text)
 
 
 def _with_words(blank: Summary, front: FrontMatter, title: Parts, lede: Parts, top: Context) -> Summary:
@@ -111,15 +120,18 @@ def _with_words(blank: Summary, front: FrontMatter, title: Parts, lede: Parts, t
         for author in front.authors
     )
     description = away._replace(flat=True, in_link=True).render(lede)
+    has_values = any(isinstance(node, Value) for node in walk([*title, *lede]))
     return blank._replace(
         draft=front.draft,
         title=away.plain(title),
         description=without_tags(description),
         description_html=description,
+        quotes_values=has_values or any("{{" in author.name for author in front.authors),
         date=front.date,
         people=people,
         doi=front.doi,
         cite=front.cite,
+        tags=front.tags,
         order=front.order,
         extra=dict(front.extra),
     )

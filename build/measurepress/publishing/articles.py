@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from measurepress.articles.article import MAX_BYTES, Body, Materials, Summary
 from measurepress.articles.project_files import state_of
+from measurepress.articles.variables import state_of_result
 from measurepress.files import digest, is_settled, signature
 from measurepress.measuring.results import Result
+from measurepress.notebook_files import MAX_NOTEBOOK_BYTES, is_notebook
 from measurepress.parallel import in_batches
 from measurepress.problems import Problem, ProblemsFound
 from measurepress.publishing.cache import Cache
@@ -86,7 +88,8 @@ def _outdated(
 ) -> dict[str, int]:
     """The articles to render, with how much work each is."""
     file_state = remember(partial(state_of, materials.root))
-    identities = {name: result.identity for name, result in materials.results.items()}
+    identities = {name: state_of_result(result, materials) for name, result in materials.results.items()}
+    run_as = {result.script: name for name, result in materials.results.items()}
     outdated = {}
     for source, path in content.articles.items():
         summary = known.get(source)
@@ -96,7 +99,14 @@ def _outdated(
             continue
         is_same_text = source in untouched or summary.key == digest(_read(path))
         is_unread_draft = summary.draft and materials.drafts and not summary.title
-        if is_unread_draft or not is_same_text or not _is_fresh(summary, identities, file_state):
+        name = run_as.get(f"content/{source}")  # A draft is not run, unless the preview is measuring.
+        is_newly_run = bool(name) and name not in summary.results and (materials.drafts or not summary.draft)
+        if (
+            is_unread_draft
+            or is_newly_run
+            or not is_same_text
+            or not _is_fresh(summary, identities, file_state)
+        ):
             outdated[source] = os.path.getsize(path)
     return outdated
 
@@ -141,7 +151,9 @@ def _read_article(reader: "ArticleReader", cache: Cache, source: str, path: str)
 
 def _read(path: str) -> bytes:
     with open(path, "rb") as file:
-        return file.read(min(os.path.getsize(path), MAX_BYTES) + 1)
+        return file.read(
+            min(os.path.getsize(path), MAX_NOTEBOOK_BYTES if is_notebook(path) else MAX_BYTES) + 1
+        )
 
 
 def _body_name(source: str) -> str:

@@ -1,0 +1,1 @@
+"""Notebook files, their outputs, and running their cells. Only `shell` needs more than Python's library."""
