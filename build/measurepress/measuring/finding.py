@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from measurepress.measuring.scripts import Script, read_script
+from measurepress.notebook_files import notebooks_in
 from measurepress.problems import Problem, ProblemsFound, suggest
 from measurepress.project import Project
 
@@ -28,8 +29,9 @@ def find_scripts(project: Project) -> dict[str, Script]:
     return scripts
 
 
-def find_sound_scripts(project: Project) -> Found:
-    scripts, broken = _read_all(project)
+def find_sound_scripts(project: Project, drafts: bool = False) -> Found:
+    """With `drafts`, the notebooks that are drafts are measurements too."""
+    scripts, broken = _read_all(project, drafts)
     uses = {name: _link(script, scripts, {*scripts, *broken} - {name}) for name, script in scripts.items()}
     try:
         order = [name for name in TopologicalSorter(uses).static_order() if name not in broken]
@@ -53,7 +55,7 @@ def _sources(project: Project) -> Iterator[Source]:
         yield name, partial(read_import, project, name)
 
 
-def _read_all(project: Project) -> Found:
+def _read_all(project: Project, drafts: bool) -> Found:
     scripts, broken = found = Found({}, {})
     for name, read in _sources(project):
         try:
@@ -61,6 +63,13 @@ def _read_all(project: Project) -> Found:
                 raise ProblemsFound(script.problem(f"{first.path} is also called '{name}'; rename one"))
         except ProblemsFound as error:
             broken[name] = error.problems
+    others = [*scripts, *broken]
+    for source, file in notebooks_in(project.content_dir):
+        from measurepress.measuring.notebooks import read_measurement
+
+        script = read_measurement(file, source, others, drafts)
+        if script and (first := scripts.setdefault(script.name, script)) is not script:
+            broken[script.name] = [script.problem(f"{first.path} is also called '{script.name}'; rename one")]
     return found
 
 
