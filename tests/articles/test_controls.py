@@ -129,3 +129,14 @@ def test_typed_options_keep_their_digits(editor):
 def test_a_control_cannot_be_compared_with_an_option_that_it_lacks(editor):
     errors = editor.errors('```controls\nk: {choice: [RoPE, none]}\n```\n::: when k != "RoEP"\na\n:::')
     assert "'RoEP' is not an option of k; did you mean 'RoPE'?" in errors
+
+
+@pytest.mark.parametrize(
+    ("control", "message"),
+    [
+        ("{choice: [1, 2], play: true}", "only a slider can play"),
+        ("{slider: [1, 2], play: fast}", "'play' is true or false"),
+    ],
+)
+def test_only_a_slider_plays(editor, control, message):
+    assert editor.errors(f"```controls\nk: {control}\n```").startswith(f"2: {message}")

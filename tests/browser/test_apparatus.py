@@ -23,10 +23,31 @@ It opens with a formula, $k + q$, and {{{{ m.n }}}} apples {" ".join(f"[@w{n}]" 
 Angles grow with the slot, &lt;i&gt; said.[^long]
 
 {FILLER}
+## Hiding
+
+```controls
+mode: {{choice: [calm, windy, stormy]}}
+gust: {{switch: off}}
+```
+
+::: when mode == "stormy"
+{FILLER}
+::: when gust
+Only now do the {{{{ mode }}}} *gulls fly* inland.
+:::
+:::
+
+> [!TIP]- Folded
+> Here a tortoise sleeps all winter.
+
+[Apples are many]{{check="m.n > 20"}}, in a heap of $z$ ripe ones[^short] by the old wall.
+
+{FILLER}
+[^short]: Brief.
 [^long]: A zebra opens this note. {"It goes on at length. " * 80} It ends here.
 """
 BIBLIOGRAPHY = "".join(
-    f"@book{{w{n}, author = {{Author, A.}}, title = {{{'Quokka' if n == 12 else 'Work'}}}, year = 1999}}\n"
+    f"@book{{w{n}, author = {{Author, A.}}, title = {{{'Quokka' if n == 12 else 'Work'}}}, year = 1999, url = {{https://example.org/w{n}}}}}\n"
     for n in range(1, 13)
 )
 
@@ -40,6 +61,7 @@ def small(tmp_path_factory):
     project.write("content/deep/a.md", ARTICLE)
     project.write("content/references.bib", BIBLIOGRAPHY)
     project.write("content/b.md", "# Other\n\nNothing here but a b c, and the end of a run of GPT-2.")
+    project.write("content/c.md", "# Gulls inland\n\nGulls, gulls! They fly and fly, now inland, now only stormy.")
     project.write("content/404.md", "# Lost\n\n$$(x)$$\n\nTry the [list of articles](index.html).")
     project.build()
     return project
@@ -53,7 +75,7 @@ def site(small):
 
 def test_a_long_note_stays_on_a_phone_and_a_second_tap_closes_it(visit, site):
     page = visit(site + "deep/a.html", width=360, has_touch=True)
-    mark, popup = page.locator(".note-mark a"), page.get_by_role("dialog")
+    mark, popup = page.locator(".note-mark a").first, page.get_by_role("dialog")
     for block in ("center", "start", "end"):
         mark.evaluate("(mark, block) => mark.scrollIntoView({block})", block)
         mark.tap()
@@ -67,7 +89,7 @@ def test_a_long_note_stays_on_a_phone_and_a_second_tap_closes_it(visit, site):
     expect(popup).to_contain_text("uv run measurepress reproduce m")
 
 
-def test_two_digit_numbers_of_references_are_on_the_paper(visit, site):
+def test_paper_has_the_checks_and_each_references_number_and_address(visit, site):
     paper = pypdfium2.PdfDocument(visit(site + "deep/a.html").pdf())
     margin = 14 / 25.4 * 72
     lefts = [
@@ -77,6 +99,9 @@ def test_two_digit_numbers_of_references_are_on_the_paper(visit, site):
         if (found := text.search(number).get_next())
     ]
     assert len(lefts) >= 3 and min(lefts) >= margin
+    text = " ".join(" ".join(page.get_textpage().get_text_range().split()) for page in paper)
+    assert "Quokka (https://example.org/w12)" in text and "m.n > 20" in text
+    assert re.search(r"Apples are many ?✓ ?1", text)
 
 
 def test_a_hit_shows_its_match_and_leads_there(visit, site):
@@ -93,6 +118,25 @@ def test_a_hit_shows_its_match_and_leads_there(visit, site):
         expect(link).to_have_attribute("href", re.compile(rf"/sub/path/deep/a\.html\?.*#{place}$"))
     link.click()
     expect(page.get_by_role("heading", name="Turning")).to_be_in_viewport()
+
+
+def test_a_copied_phrase_is_marked_in_view_in_a_state_that_shows_it(visit, site):
+    page = visit(site + "index.html", 360)
+    for query, marked, state in [
+        ("now do the Stormy gulls fly", "now do the stormy gulls fly", "?mode=stormy&gust=on"),
+        ("tortoise sleeps", "tortoise sleeps", ""),
+        ("heap of 𝑧 ripe ones2 by", "heap of ripe", ""),
+        ("length. It ends here", "length. It ends here.", ""),
+    ]:
+        page.get_by_role("searchbox").fill(query)
+        first = page.locator(".search li").first
+        expect(first.locator("mark")).to_contain_text(marked.split())
+        first.get_by_role("link", name="Rotary <b>").click()
+        page.wait_for_url(site + "deep/a.html" + state)
+        marks = page.locator("article mark")
+        expect(marks.first).to_be_in_viewport(ratio=1)
+        assert marked.startswith(marks.first.inner_text())
+        page.go_back()
 
 
 def test_a_word_is_not_found_by_its_first_letters(visit, site):

@@ -1,4 +1,4 @@
-"""What every reader gets, on both of our articles."""
+"""What every reader gets, on each of our articles."""
 
 import re
 
@@ -8,8 +8,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from browsing import host
+from workspace import REPOSITORY
 
-ARTICLES = ["order-blind.html", "position-schemes.html"]
+ARTICLES = sorted(file.with_suffix(".html").name for file in (REPOSITORY / "content").glob("*.md"))
 # Both in one frame, since the page may scroll between two calls.
 BOXES = "plot => ['.live', 'img'].map(part => plot.querySelector(part).getBoundingClientRect().toJSON())"
 LOOKS = [(360, "dark"), (1280, "light")]

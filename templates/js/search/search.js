@@ -1,6 +1,8 @@
 // The search box on the index page, over Pagefind's index.
 
 const MAX_RESULTS = 20;
+const MATH_LETTER = /[\u{1d400}-\u{1d7ff}]/u; // as copied from a formula
+let pagefind;
 
 function wakeSearch() {
   const input = document.getElementById("page:search");
@@ -28,15 +30,33 @@ function wakeSearch() {
 async function search(query) {
   const words = query.replaceAll('"', " ").split(/\s+/).filter(folded);
   if (!words.length) return { count: 0, hits: [] };
-  const results = await pagesWith(query, words);
+  pagefind ??= await import(new URL("pagefind/pagefind.js", location.href));
+  const known = await Promise.all(words.map(isKnown));
+  const results = known.every(Boolean) ? await pagesWith(query) : [];
   const hits = await hitsAmong(results, query);
   const isPhrase = ({ places }) => Boolean(places[0]?.isPhrase);
   let held = hits.filter(isPhrase);
-  for (const part of query.includes('"') ? [] : partsOf(words)) {
-    if (!held.length) held = (await hitsAmong(await pagesWith(part.join(" "), part), part.join(" "))).filter(isPhrase);
+  const isPassage = words.length >= 5 && !query.includes('"');
+  for (const part of isPassage ? partsOf(words.filter((_, index) => known[index])) : []) {
+    if (!held.length) held = (await hitsAmong(await pagesWith(part), part)).filter(isPhrase);
   }
   const others = hits.filter(({ page }) => !held.some((each) => each.page.url === page.url));
   return { count: results.length - hits.length + held.length + others.length, hits: [...held, ...others] };
+}
+
+// For a word that it lacks, Pagefind takes any start of it: "Kubernetes" would find each lone "k".
+async function isKnown(word) {
+  if (UNSPACED.test(word) || (await pagefind.search(`"${word}"`)).results.length) return true;
+  const page = await (await pagefind.search(word)).results[0]?.data();
+  return Boolean(page) && !MATH_LETTER.test(word) && folded(page.meta.title + page.content).includes(folded(word));
+}
+
+async function pagesWith(query) {
+  const { results } = await pagefind.search(query);
+  if (results.length <= MAX_RESULTS) return results;
+  // Only the first are fetched, and Pagefind's order takes no account of a phrase.
+  const exact = new Set((await pagefind.search(`"${query.replaceAll('"', "")}"`)).results.map(({ id }) => id));
+  return results.toSorted((a, b) => exact.has(b.id) - exact.has(a.id));
 }
 
 async function hitsAmong(results, phrase) {
@@ -44,28 +64,11 @@ async function hitsAmong(results, phrase) {
   return pages.map((page) => hitOn(page, phrase));
 }
 
-// A copied passage may hold a citation's number or a formula, which are not in the index.
-// So a long query is also tried with each word left out, and then by its runs of four words and of three.
+// A copied passage may hold a citation's number or a formula, which are not in the index. So the words
+// that are there are tried together, then with each left out, and then in runs of four and of three.
 function partsOf(words) {
-  if (words.length < 5) return [];
   const runs = (length) => words.slice(length - 1).map((_, start) => words.slice(start, start + length));
-  return [words.map((_, index) => words.toSpliced(index, 1)), runs(4), runs(3)].flatMap((parts) => parts.slice(0, 12));
-}
-
-async function pagesWith(query, words) {
-  const pagefind = await import(new URL("pagefind/pagefind.js", location.href));
-
-  // For a word that it lacks, Pagefind takes any start of it: "Kubernetes" would find each lone "k".
-  async function isKnown(word) {
-    if ((await pagefind.search(`"${word}"`)).results.length) return true;
-    const page = await (await pagefind.search(word)).results[0]?.data();
-    return Boolean(page) && folded(page.meta.title + page.content).includes(folded(word));
-  }
-  const known = await Promise.all(words.filter((word) => !UNSPACED.test(word)).map(isKnown));
-  if (!known.every(Boolean)) return [];
-  const { results } = await pagefind.search(query);
-  if (results.length <= MAX_RESULTS) return results;
-  // Only the first are fetched, and Pagefind's order takes no account of a phrase.
-  const exact = new Set((await pagefind.search(`"${words.join(" ")}"`)).results.map(({ id }) => id));
-  return results.toSorted((a, b) => exact.has(b.id) - exact.has(a.id));
+  const kinds = [[words], words.map((_, index) => words.toSpliced(index, 1)), runs(4), runs(3)];
+  const parts = kinds.flatMap((kind) => kind.slice(0, 12)).filter((part) => part.length >= 3);
+  return new Set(parts.map((part) => part.join(" ")));
 }
