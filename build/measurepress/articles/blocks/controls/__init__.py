@@ -46,7 +46,7 @@ def _scope_for_settings(scope: Scope, name: str) -> Scope:
     """Where the control's name still means what it did before, such as a measurement."""
     if scope.outer:
         return scope.outer
-    before = Scope(scope.results, scope.lets)
+    before = Scope(scope.results, scope.lets, variables=scope.variables)
     before.controls, before.used, before.unreadable = scope.controls, scope.used, scope.unreadable - {name}
     return before
 
