@@ -231,6 +231,45 @@ def test_a_control_can_mix_words_with_numbers():
     assert visible(controls + "{{ 'free' if k == 'auto' else k + 1 }} {{ k in [1, 2] }}").endswith("free no")
 
 
+CONTROLS = """```controls
+order:
+  choice: [sorted, Shuffled]
+n:
+  slider: [-1, 2, 4]
+```
+```let
+alias: order
+typos: ['sorted', 'sortd']
+```
+"""
+NO_OPTION = "'sortd' is not an option of order; did you mean 'sorted'?"
+MISSPELT = {
+    **dict.fromkeys(
+        ["order == 'sortd'", "'sortd' != order", "alias == 'sortd'", "order in typos"], NO_OPTION
+    ),
+    **dict.fromkeys(
+        ["order in ['sorted', 'sortd']", "order not in ('sortd',)", "'sortd' in [order]"], NO_OPTION
+    ),
+    **dict.fromkeys(
+        ["order is eq('sortd')", "order is in(['sortd'])", "true or order == 'sortd'"], NO_OPTION
+    ),
+    "order | lower == 'Shuffled'": "'Shuffled' is not an option of order; did you mean 'shuffled'?",
+    "'sortd' in order": "'sortd' is in no option of order; did you mean 'sorted'?",
+    "n == 3": "3 is not an option of n; it has -1, 2, 4",
+    "n in [2, -2]": "-2 is not an option of n; it has -1, 2, 4",
+}
+
+
+@pytest.mark.parametrize("check", MISSPELT)
+def test_a_control_is_compared_only_with_its_options(check):
+    assert problems(f"{CONTROLS}{{{{ 1 if {check} else 2 }}}}") == [f"11: {MISSPELT[check]}"]
+
+
+def test_a_control_may_be_compared_with_what_is_measured_or_worked_out():
+    checks = "{{ n == m.best }} {{ n * 2 == 3 }} {{ n in [-1, 2.0] }} {{ 'sort' in order }} {{ n < 100 }}"
+    assert visible(CONTROLS + checks, m={"best": 3}).endswith("no no yes yes yes")
+
+
 def test_cited_figures_are_shown_as_typed():
     cited = "```table\ndata: {}\nsource: paper\n```"
     typed = "\n  - {a: 99.95, b: 1.50, c: 0.12345}\n  - {a: -1234.5678, b: 3e-4, c: 12}"

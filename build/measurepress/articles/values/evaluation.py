@@ -17,7 +17,6 @@ from measurepress.articles.values.picking import Indexes
 from measurepress.articles.values.rounding import EXACT, decimal_of
 from measurepress.articles.values.rows import look_up
 from measurepress.articles.values.wording import Worded, as_data, briefly, in_full, kind_of, phrase
-from measurepress.problems import suggest
 
 TEST_NAMES = {"lteq": "le", "gteq": "ge", "notin": "in"}  # where a comparison's own name is another
 SANDBOX = Sandbox()
@@ -126,8 +125,6 @@ class Evaluation(NamedTuple):
         left_node, left = node.expr, self._side(node.expr)
         for step in node.ops:
             right, test = self._side(step.expr), TEST_NAMES.get(step.op, step.op)
-            if test in ("eq", "ne"):
-                self._require_option(left_node, step.expr)
             if test in ("eq", "ne") and (self._may_differ(left_node) or self._may_differ(step.expr)):
                 holds = (identity(left) == identity(right)) == (test == "eq")
             elif test == "in" and isinstance(right, list) and self._may_differ(left_node):
@@ -138,14 +135,6 @@ class Evaluation(NamedTuple):
                 return False
             left_node, left = step.expr, right
         return True
-
-    def _require_option(self, control: nodes.Node, option: nodes.Node) -> None:
-        """With a misspelt one, `scheme != "RoEP"` would always hold."""
-        if isinstance(control, nodes.Name) and isinstance(option, nodes.Const) and type(option.value) is str:
-            texts = [each for each in self.shared.options(control.name) if isinstance(each, str)]
-            if texts and option.value not in texts:
-                advice = suggest(option.value, texts)
-                raise Mistake(f"'{option.value}' is not an option of {control.name}{advice}")
 
     def _may_differ(self, node: nodes.Node) -> bool:
         """In type, from the other side: the word `none`, and a control with options such as [auto, 1, 2]."""

@@ -9,6 +9,7 @@ from jinja2 import TemplateError, nodes
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values.evaluation import SANDBOX, Evaluation, Shared
 from measurepress.articles.values.limits import TOO_LARGE
+from measurepress.articles.values.options import comparisons_in
 from measurepress.articles.values.precedence import PlainParser
 from measurepress.articles.values.wording import is_figure
 from measurepress.patterns import regex
@@ -33,12 +34,13 @@ class Expression:
         self.source = source
         try:
             self.tree = PlainParser(source.replace("\u00a0", " ")).parse_whole()
-            found = [self.tree, *self.tree.find_all((nodes.Name, nodes.Filter, nodes.Test))]
+            found = [self.tree, *self.tree.find_all((nodes.Name, nodes.Filter, nodes.Test, nodes.Compare))]
         except (TemplateError, RecursionError, ValueError, SyntaxError) as error:
             reason = error.message if isinstance(error, TemplateError) else TOO_DEEP
             advice = "; use straight quotes" if set(source) & set("“”‘’") else ""
             raise Mistake(f"cannot read the expression '{source[:80]}': {reason}{advice}") from None
         self.names = list(dict.fromkeys(node.name for node in found if isinstance(node, nodes.Name)))
+        self.comparisons = list(comparisons_in(found))
         self.has_typed_cells = "{" in source and any(map(_is_typed_number, _cells_in(self.tree)))
         for node in found:
             if isinstance(node, nodes.Filter | nodes.Test):

@@ -11,6 +11,7 @@ from measurepress.articles.syntax.fields import Field
 from measurepress.articles.syntax.spans import VALUE
 from measurepress.articles.values.evaluation import Evaluation, Shared
 from measurepress.articles.values.expressions import parse_expression
+from measurepress.articles.values.options import Options, followed, require_options
 from measurepress.articles.values.wording import as_typed, phrase
 from measurepress.articles.variables import Variables
 from measurepress.measuring.results import Result
@@ -67,6 +68,7 @@ class Scope:
         self._sources = {name: unwrapped(field.code()) for name, field in lets.items()}
         self._needs: dict[str, Needs] = {}
         self._values: dict[tuple[str, State], Any] = {}
+        self._meanings: dict[str, Any] = {}
         self._chain: list[str] = []
         self._shared = Shared(self._options, self._varies)
 
@@ -82,7 +84,18 @@ class Scope:
     def needs(self, source: str) -> Needs:
         expression = parse_expression(source)
         own = Needs(has_typed_cells=expression.has_typed_cells)
-        return own.plus(*map(self.needs_of_name, expression.names))
+        needs = own.plus(*map(self.needs_of_name, expression.names))
+        for comparison in expression.comparisons:
+            require_options(comparison, self._meaning)
+        return needs
+
+    def knows(self, name: str) -> bool:
+        return (
+            self.is_let(name) or bool(self._options(name)) or name in self.results or name in self.variables
+        )
+
+    def is_let(self, name: str) -> bool:
+        return name in self.lets or bool(self.outer and self.outer.is_let(name))
 
     def needs_of_name(self, name: str, nearby: Sequence[str] = ()) -> Needs:
         names = [control.name for control in self.controls]
@@ -143,6 +156,15 @@ class Scope:
     def describe(self, state: State, controls: Sequence[int]) -> str:
         return ", ".join(f"{self.controls[i].name} is {self.controls[i].words[state[i]]}" for i in controls)
 
+    def _meaning(self, name: str) -> Any:
+        if options := self._options(name):
+            return Options(name, options)
+        if name in self.lets:
+            if name not in self._meanings:
+                self._meanings[name] = followed(parse_expression(self._sources[name]).tree, self._meaning)
+            return self._meanings[name]
+        return self.outer._meaning(name) if self.outer else None
+
     def _options(self, name: str) -> list[Any]:
         return next((control.options for control in self.controls if control.name == name), [])
 
@@ -158,12 +180,10 @@ class Scope:
         if name in self.lets:
             key = name, tuple(state[index] for index in sorted(needs.controls))
             if key not in self._values:
-                with self._defining(name):
-                    source = self._sources[name]
-                    self._values[key] = (
-                        as_typed(source) if FIGURE.fullmatch(source) else self.evaluate(source, state)
-                    )
-            return self._values[key]
+                self._values[key] = self._value_of_let(name, state)
+            if isinstance(value := self._values[key], Mistake):
+                raise Mistake(value.message, value.line)
+            return value
         if self.outer:
             return self.outer._resolve(name, state)
         if name in self.variables:
@@ -171,6 +191,15 @@ class Scope:
         if self.results[name].value is None:
             raise Mistake  # that it has not been measured is reported with the script
         return self.results[name].value
+
+    def _value_of_let(self, name: str, state: State) -> Any:
+        """Or its mistake, which is kept like a value, since it may have been slow to find."""
+        try:
+            with self._defining(name):
+                source = self._sources[name]
+                return as_typed(source) if FIGURE.fullmatch(source) else self.evaluate(source, state)
+        except Mistake as mistake:
+            return mistake
 
     @contextmanager
     def _defining(self, name: str) -> Iterator[None]:
