@@ -3,7 +3,7 @@
 function spoken(token) {
   const text = token.textContent;
   if (text.trim()) return text;
-  return text.includes("\n") ? "line end" : "space";
+  return text.includes("\n") ? say("line end") : say("space");
 }
 
 // The nearest token on the line above (-1) or below (1).

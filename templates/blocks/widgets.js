@@ -2,11 +2,17 @@
 
 const libraryArrivals = new Map();
 
+// A file that did not arrive. Unlike an error in the script, this may pass.
+class LoadError extends Error {}
+
 function attach(tag, attributes) {
   return new Promise((resolve, reject) => {
     const element = Object.assign(document.createElement(tag), attributes);
     element.onload = () => resolve(element);
-    element.onerror = () => reject(new Error(`${attributes.src ?? attributes.href} could not be loaded`));
+    element.onerror = () => {
+      element.remove();
+      reject(new LoadError(`${attributes.src ?? attributes.href} could not be loaded`));
+    };
     document.head.append(element);
   });
 }
@@ -20,7 +26,10 @@ async function load(src) {
 async function loadInOrder(libraries) {
   for (const address of libraries) {
     if (!libraryArrivals.has(address)) libraryArrivals.set(address, load(address));
-    await libraryArrivals.get(address);
+    await libraryArrivals.get(address).catch((error) => {
+      libraryArrivals.delete(address);
+      throw error;
+    });
   }
 }
 
@@ -48,28 +57,49 @@ function dataReader(parts, controls) {
   return () => data;
 }
 
-// Takes a widget down for good. What it drew might no longer agree with the controls.
+// Takes a widget down. What it drew might no longer agree with the controls.
 function breaker(frame) {
-  return (error) => {
+  const { script, source } = JSON.parse(frame.dataset.widget);
+  return (error, line = lineOf(error, script)) => {
     console.error(error);
     frame.dataset.state = "failed";
-    frame.nextElementSibling.textContent = `This figure stopped working (${error?.message ?? error}).`;
+    if (error instanceof LoadError) return offerRetry(frame);
+    const place = source ? `${source}${line ? `:${line}` : ""}: ` : ""; // only the preview names the source
+    const reason = `${place}${error?.message ?? error}`;
+    frame.nextElementSibling.textContent = say("This figure stopped working ({reason}).", { reason });
   };
 }
 
+function inFull(address) {
+  return new URL(address, document.baseURI).href;
+}
+
+// The line of the script at which it threw, or called what did.
+function lineOf(error, script) {
+  return parseInt(String(error?.stack).split(`${inFull(script)}:`)[1]);
+}
+
+// It starts afresh at a press, when the connection is back, and when the reader comes back to it.
+function offerRetry(frame) {
+  const button = Object.assign(document.createElement("button"), { textContent: say("Try again") });
+  frame.nextElementSibling.replaceChildren(say("This figure could not be loaded."), " ", button);
+  button.onclick = () => start(frame);
+  unloaded.add(frame);
+}
+
 // Errors in the widget's own handlers and timers. From file://, a browser does not say whose they are.
-function watchErrors(address, fail) {
-  const own = new URL(address, document.baseURI).href;
+function watchErrors(frame) {
+  const [own, fail] = [inFull(JSON.parse(frame.dataset.widget).script), breaker(frame)];
   const blame = (event, error) => {
     if (event.filename !== own && !String(error?.stack).includes(own)) return;
     event.preventDefault();
-    fail(error);
+    fail(error, event.filename === own ? event.lineno : undefined);
   };
   addEventListener("error", (event) => blame(event, event.error));
   addEventListener("unhandledrejection", (event) => blame(event, event.reason));
 }
 
-function pageFor(frame, parts, fail) {
+function pageFor(frame, stage, parts, fail) {
   const controls = measurepress.controls(frame);
   const readData = dataReader(parts, controls);
   return {
@@ -82,32 +112,44 @@ function pageFor(frame, parts, fail) {
     set: controls.set,
     bytes: bytesOf,
     onChange(listener) {
-      const call = async () => frame.dataset.state === "failed" || listener();
+      const call = async () => frame.dataset.state === "failed" || !stage.isConnected || listener();
       controls.onChange(() => call().catch(fail));
     },
   };
 }
 
-async function start(frame, fail) {
+async function mountOn(frame, fail) {
   const { libraries, styles, script, data } = JSON.parse(frame.dataset.widget);
-  watchErrors(script, fail);
   const sheets = styles.map((href) => attach("link", { rel: "stylesheet", href }));
   const [open, parts] = await Promise.all([load(script), load(data), loadInOrder(libraries), ...sheets]);
   if (frame.dataset.state === "failed") return;
   if (!open) throw new SyntaxError("its script could not be read");
   frame.dataset.state = "starting";
-  await open()(frame.querySelector(":scope > .stage"), pageFor(frame, parts, fail));
+  const stage = frame.querySelector(":scope > .stage");
+  await open()(stage, pageFor(frame, stage, parts, fail));
   if (frame.dataset.state === "starting") frame.dataset.state = "up";
 }
 
+function start(frame) {
+  if (!unloaded.delete(frame)) return;
+  if (frame.dataset.state === "failed") {
+    // An earlier try may have drawn on its stage, and left listeners there.
+    const stage = frame.querySelector(":scope > .stage");
+    stage.replaceWith(stage.cloneNode());
+    frame.nextElementSibling.replaceChildren();
+    delete frame.dataset.state;
+  }
+  const fail = breaker(frame);
+  mountOn(frame, fail).catch(fail);
+}
+
+const unloaded = new Set(document.querySelectorAll("[data-widget]"));
 const watcher = new IntersectionObserver(
-  (entries) => {
-    for (const { target: frame } of entries.filter((entry) => entry.isIntersecting)) {
-      watcher.unobserve(frame);
-      const fail = breaker(frame);
-      start(frame, fail).catch(fail);
-    }
-  },
+  (entries) => entries.filter((entry) => entry.isIntersecting).forEach((entry) => start(entry.target)),
   { rootMargin: "600px" },
 );
-for (const frame of document.querySelectorAll("[data-widget]")) watcher.observe(frame);
+for (const frame of unloaded) {
+  watchErrors(frame);
+  watcher.observe(frame);
+}
+addEventListener("online", () => document.querySelectorAll('[data-widget][data-state="failed"]').forEach(start));

@@ -178,7 +178,7 @@ def test_a_tokens_value_is_reached_by_mouse_keyboard_and_touch(visit, top):
     tokens, tip = page.locator(".token"), page.locator(".token-value")
     assert tokens.all_text_contents() == ["The", " cat", "\n", "  ", NASTY, " sat"]
     assert tokens.nth(3).bounding_box()["y"] > tokens.nth(1).bounding_box()["y"] + 20
-    assert " ".join(page.locator(".scale").inner_text().split()).replace("−", "-") == "weight -0.25 1"
+    assert " ".join(page.locator(".scale").inner_text().split()) == "weight −0.25 1"
     tokens.last.hover()
     expect(tip).to_have_text("0.5")
     page.mouse.move(0, 0)
@@ -238,6 +238,40 @@ def test_a_widget_that_throws_shows_a_note_and_harms_no_other(visit, top):
     expect(page.locator("#sound")).not_to_contain_text("stopped")
 
 
+def test_a_widget_whose_files_did_not_arrive_is_tried_again(visit, hosted):
+    lost = ["data", "toy", "two"]  # each try loses the last of these
+
+    def lose(page):
+        page.route(lambda url: bool(lost) and f"assets/{lost[-1]}-" in url, lambda route: route.abort())
+
+    def fails():
+        expect(page.locator(".failure")).to_have_text("This figure could not be loaded. Try again")
+        expect(page.locator(".poster")).to_be_visible()
+        lost.pop()
+
+    page = visit(f"{hosted}deep/all.html#toy", allowed=("ERR_FAILED", "could not be loaded"), before=lose)
+    fails()
+    with page.expect_event("requestfailed"):
+        page.get_by_role("button", name="Try again").click()
+    fails()
+    with page.expect_event("requestfailed"):
+        page.evaluate("dispatchEvent(new Event('online'))")
+    fails()
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".stage")).to_have_text("toy one,two 45 0.5")
+    expect(page.locator(".failure")).to_be_empty()
+
+
+def test_a_token_keeps_its_colour_on_each_line(visit, hosted):
+    token = visit(f"{hosted}deep/all.html?turn=90", width=280).locator(".token").nth(4)
+    token.scroll_into_view_if_needed()
+    lines = token.evaluate("token => [...token.getClientRects()].map((box) => box.toJSON())")
+    shot = Image.open(io.BytesIO(token.page.screenshot())).convert("RGB")
+    colours = {shot.getpixel((box["left"] + box["width"] / 2, box["top"] + 2)) for box in lines}
+    [(red, _, blue)] = colours
+    assert len(lines) > 1 and blue > red + 50
+
+
 def test_an_error_in_a_widgets_own_handler_is_traced_to_it(visit, hosted):
     page = visit(
         f"{hosted}faults/index.html", allowed=("at once", "later", "on click", "SyntaxError", "Unexpected")
@@ -253,10 +287,14 @@ def test_the_preview_reloads_a_widget_when_its_script_is_saved(project, visit):
     server = project.start("preview", "--port", "0")
     try:
         address = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+:\d+/", line)))
-        page = visit(f"{address}a.html")
+        page = visit(f"{address}a.html", allowed=("thrid", "Unexpected"))
         expect(page.locator(".stage")).to_have_text("first")
         project.edit("content/w.js", "first", "second")
         expect(page.locator(".stage")).to_have_text("second")
+        project.write("content/w.js", "function mount(element) {\n  element.append(\n    thrid);\n}")
+        expect(page.locator(".failure")).to_contain_text("content/w.js:3: thrid is not defined")
+        project.write("content/w.js", "function mount(element) {\n  let = = 1;\n}")
+        expect(page.locator(".failure")).to_contain_text("content/w.js:2: Unexpected token '='")
         page.close()
     finally:
         server.terminate()

@@ -40,7 +40,7 @@ class Passage(NamedTuple):
 
 def render(node: Fence, context: Context) -> Fragment:
     caption, label = context.render(node.children), context.page.anchors.labels[node]
-    block = read_data_block(node, context.scope)
+    block, say = read_data_block(node, context.scope), context.page.say
     needs, word, labels = block.needs(), _wording(block), Labels(context)
     labels.add(block.settings.get("label"), block.line_of("label"))
     passages = context.in_each_state(needs, _reader(block))
@@ -51,8 +51,8 @@ def render(node: Fence, context: Context) -> Fragment:
         with on_line(block.line_of("range")):
             scale = scale_for(ends, passage.range)
         with on_line(block.line_of("format")):
-            words = ["no value" if value is None else word(value) for value in passage.values]
-            fillings = [escape(passage.alt or label), scale.legend(labels.html(passage.label), word)]
+            words = [say("no value") if value is None else word(value) for value in passage.values]
+            fillings = [escape(passage.alt or label), scale.legend(labels.html(passage.label), word, say)]
         for index, (text, value) in enumerate(zip(passage.texts, passage.values, strict=True)):
             fillings += [*_looks(value, scale, index == passage.marked), escape(words[index]), html_of(text)]
         filled[setting] = Filled(stencil(len(words)), tuple(fillings))

@@ -13,4 +13,4 @@ LONG = 20  # a longer token may be broken across lines
 def token_html(text: str) -> str:
     visible = show(re.sub(r"\r\n", "\n", text).translate(CONTROL_PICTURES))
     html = escape(visible, quote=False).replace("\n", LINE_END)
-    return f'<i class="long">{html}</i>' if len(text) > LONG else html
+    return f'<i class="breakable">{html}</i>' if len(text) > LONG else html

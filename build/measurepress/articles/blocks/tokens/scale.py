@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values.wording import is_number
+from measurepress.articles.words import Words
 
 
 class Scale(NamedTuple):
@@ -27,7 +28,7 @@ class Scale(NamedTuple):
         span = self.high / 2 - self.low / 2  # halved, so that the largest floats do not overflow
         return (value / 2 - self.low / 2) / span if span else 0.5 * bool(value)
 
-    def legend(self, label_html: str, word: Callable[[float], str]) -> str:
+    def legend(self, label_html: str, word: Callable[[float], str], say: Words) -> str:
         stops = f"--from:{abs(self.level(self.low)):.2f};--to:{self.level(self.high):.2f}"
         kind = "ramp"
         if self.diverges:
@@ -35,7 +36,7 @@ class Scale(NamedTuple):
         low, high = "≤ " * self.below + word(self.low), "≥ " * self.above + word(self.high)
         return (
             f'<p class="scale"><b>{label_html}</b> <span class="extent"><span>{escape(low)}</span> '
-            f'<span class="{kind}" style="{stops}" role="img" aria-label="to"></span> '
+            f'<span class="{kind}" style="{stops}" role="img" aria-label="{say.html("to")}"></span> '
             f"<span>{escape(high)}</span></span></p>"
         )
 

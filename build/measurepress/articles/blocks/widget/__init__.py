@@ -14,8 +14,8 @@ from measurepress.articles.blocks.figure.covers import offer_as_cover
 from measurepress.articles.blocks.figure.views import Views, read_views
 from measurepress.articles.blocks.named_files import needs_of
 from measurepress.articles.blocks.stencils import Stencilled
-from measurepress.articles.blocks.widget.data import WidgetData, read_data
-from measurepress.articles.blocks.widget.scripts import libraries, own_script
+from measurepress.articles.blocks.widget.data import WidgetData, read_data, require_exact
+from measurepress.articles.blocks.widget.scripts import libraries, own_script, script_path
 from measurepress.articles.blocks.widget.style import own_style
 from measurepress.articles.context import Context, setting_of
 from measurepress.articles.mistakes import Mistake, on_line
@@ -41,14 +41,18 @@ def render(node: Fence, context: Context) -> Fragment:
         data = read_data(node.fields.get("data"), context)
     poster = read_views(node, "poster", context, label) if "poster" in node.fields else None
     stand_in, poster_files = _stand_in(node, poster, context)
+    for control in context.scope.controls:
+        require_exact(json.dumps(control.options), control.name)
     publish_values(context)
-    addresses = {
+    addresses: dict[str, object] = {
         "libraries": [page.root + library.name for library in needed],
         "styles": [page.root + style.name for style in styles],
         "script": page.root + script.name,
         "data": page.root + data.script.name,
     }
-    stage = f'<div class="stage" role="group" aria-label="{label}"></div>'
+    if page.materials.drafts:  # in the preview, an error names its place
+        addresses["source"] = script_path(node.fields["script"].code(), context)
+    stage = f'<div class="stage" role="group" aria-label="{escape(label)}"></div>'
     frame = f"<div {_attributes(node, addresses, context)}>{stand_in}{stage}</div>"
     measured = data.needs.plus(poster.measured) if poster else data.needs
     return Fragment(
@@ -69,7 +73,8 @@ def _stand_in(node: Fence, poster: Views | None, context: Context) -> Stencilled
 
     needs = needs_of(node, context.scope, "alt")
     alt = context.slot(needs, context.in_each_state(needs, description))
-    words = f'<p class="description">{alt} <noscript>This figure needs JavaScript.</noscript></p>'
+    excuse = context.page.say.html("This figure needs JavaScript.")
+    words = f'<p class="description">{alt} <noscript>{excuse}</noscript></p>'
     if not poster:
         return Stencilled(words)
     offer_as_cover(poster, context)

@@ -16,7 +16,7 @@ MODULE_SYNTAX = regex(r"(?m)^(?:import\s*[{*]|import\s+[\w$]|import\s*$|export\b
 
 
 def own_script(field: Field, anchor: str, context: Context) -> Asset:
-    path = _script_path(field.code(), context)
+    path = script_path(field.code(), context)
     text = decode(path, context.page.files.read(path))
     if not re.search(r"\bmount\b", text):
         raise ProblemsFound(Problem(path, 1, "a widget's script must define 'function mount(element, page)'"))
@@ -36,7 +36,7 @@ def libraries(field: Field | None, context: Context) -> list[Asset]:
     names = field.structure(typed=False) if field.is_structured() else field.code().split(",")
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise Mistake("'libraries' must be a list of files, such as [d3.min.js]")
-    paths = [_script_path(name, context) for name in names if name.strip()]
+    paths = [script_path(name, context) for name in names if name.strip()]
     assets = [context.page.files.asset(path) for path in paths]
     return [
         asset._replace(name=f"assets/{_stem(path)}-{asset.key}.js")
@@ -44,7 +44,7 @@ def libraries(field: Field | None, context: Context) -> list[Asset]:
     ]
 
 
-def _script_path(name: str, context: Context) -> str:
+def script_path(name: str, context: Context) -> str:
     """Only a file that is plainly code may run, so that prose or a measured value never does."""
     if "{{" in name:
         raise Mistake("a script cannot be a value; name a .js file in content/")
