@@ -1,10 +1,14 @@
 import json
 import random
+import re
+from html import unescape
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from markdown_it import MarkdownIt
 
+from reading_alone import visible
 from structure import read, structure
 
 CASES = json.loads((Path(__file__).parent / "github_cases.json").read_text())
@@ -24,6 +28,45 @@ def test_markdown_as_editors_type_it(case):
     html, problems = read(case["markdown"])
     assert not problems
     assert structure(html) == structure(case["html"])
+
+
+LINKS = [
+    "[a]: <https://example.org/my file> 'One\ntitle'\n\n[a]",
+    "[a\\]b]:https://example.org/_(c) (A \\) title)\n\n[A\\]B]",
+    '[long name]:\n<https://example.org/x>\n"Say \\"so\\""\n\n[Long  Name][]',
+    "[Straße]: https://example.org\n\n[x][STRASSE]",
+    "[a]: <https://example.org/x>(y)\n\n[a]",
+    "[ ]: https://example.org\n\n[ ] and []",
+    '[a]: https://example.org\n"Not a title" after all\n\n[a]',
+    "[a]: <https://example.org/a b>\nTitle\n---\n[a]",
+    '[a](https://example.org/b\\)\\:c\\&amp;) [d](https://example.org/e\u00a0"f")',
+]
+
+
+@pytest.mark.parametrize("markdown", LINKS)
+def test_links_lead_where_they_do_on_github(markdown):
+    def links(html):
+        found = re.findall(r'<a href="(.*?)"(?: title="(.*?)")?', html, re.DOTALL)
+        return [(unquote(unescape(address)).split(), unescape(title).split()) for address, title in found]
+
+    (ours, problems), theirs = read(markdown), GITHUB.render(markdown)
+    assert not problems
+    assert (structure(ours), links(ours)) == (structure(theirs), links(theirs))
+
+
+JOINS = {
+    "批量越大速\n度越快，\n结果如下。": "批量越大速度越快，结果如下。",
+    "これは**速い**\n[カタカナ](https://example.org) \nです": "これは速いカタカナです",
+    "> 他说“好”\n> 然后，\n> {{ 3 }} 个": "他说“好”然后，3 个",
+    "用\nNumPy\n计算": "用 NumPy 计算",
+    "한국어는\n띄어 씁니다": "한국어는 띄어 씁니다",
+    "```table\ndata: m\ncaption: 批量\n  越大\n```": "Table 1. 批量越大 Measured",
+}
+
+
+@pytest.mark.parametrize("markdown", JOINS)
+def test_a_line_break_is_no_space_in_chinese_or_japanese(markdown):
+    assert visible(markdown, m=[{"a": 1}]).endswith(JOINS[markdown])
 
 
 def blocks(rng, depth):

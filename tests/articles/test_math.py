@@ -75,6 +75,9 @@ LAYOUTS = {
     "It is\n$$x$$\nor\n\n$$y$$.\n\n<center>$$z$$</center>": "It is [d] or [d] [d]",
     r"$ \alpha $, $ x $ and $f = \text{ if $x$ }$": "[i], [i] and [i]",
     r"\[1\] \[1, 2\] \[CLS\] \[PAD\_TOKEN\] a\[i\] \[see this\] \(see above\) \(2019\)": "[1] [1, 2] [CLS] [PAD_TOKEN] a[i] [see this] (see above) (2019)",
+    r"\(loss\), \(Loss\), \(dx dy\) and \(really!\)": "[i], [i], [i] and (really!)",
+    "$2 dx dy$, $4 ac - b$, $3 sin x$ and $2 xyz + 1$": "[i], [i], [i] and [i]",
+    "From $5 to 10$.\n\nAt $5 in US$.\n\nAt $5 for each US$": "From $5 to 10$. At $5 in US$. At $5 for each US$",
     r"US$ 5 or US$ 10, $5 for \LaTeX, and $x$": r"US$ 5 or US$ 10, $5 for \LaTeX, and [i]",
     "$$\na\n$$ (eq-one)\n\nSee [](#eq-one)": "[d] See Equation 1",
     "$$\\newcommand{\\a}{b}$$\n\n\\def\\c#1{{#1}}\nText": "Text",
@@ -143,6 +146,60 @@ def test_a_value_in_math_keeps_its_meaning():
     assert [text.replace("−", "-") for text in formulas(article)] == expected
 
 
+SIDE_BY_SIDE = {
+    "2 A": "2(41.5)",
+    "A 2": "(41.5)2",
+    "A {{ 3 }}": "(41.5)(3)",
+    "A 10^3": "(41.5)10³",
+    r"\mathbf{2} \textcolor{red}{ A }": "𝟐(41.5)",
+    r"2\,A": "2 (41.5)",
+    r"\text{2A}": "2(41.5)",
+    r"\frac{2 A}{3} + \sqrt{ A 2}": "(2(41.5))/3+√((41.5)2)",
+    "A {{ -3 }}": "(41.5)(−3)",
+    r"x_i {{ -3 }} + \frac{a}{b} {{ -3 }}": "xᵢ(−3)+(a/b)(−3)",
+    # These are apart already.
+    r"\frac{2}{ A } + 2^{ {{ 3 }} } + A x + 2 \cdot A": "2/41.5+2³+41.5x+2⋅41.5",
+    r"2 \quad A, \text{top_A} = {{ -3 }}": "2 41.5, top_41.5 = −3",
+    r"\begin{matrix} 2 & A \\ A & {{ -3 }} \end{matrix}": "2 41.5; 41.5 −3",
+}
+
+
+@pytest.mark.parametrize("tex", SIDE_BY_SIDE)
+def test_a_value_never_merges_with_its_neighbour(tex):
+    assert formulas(f"$${tex.replace('A', '{{ 41.5 }}')}$$") == [SIDE_BY_SIDE[tex]]
+
+
+def test_nor_does_it_in_prose():
+    advice = "put a space or a sign between them, or join them on purpose, as in {{ a ~ b }}"
+    assert problems("a\n2{{ 41.5 }}") == f"2: 2 and 41.5 would read as one number, 241.5; {advice}"
+    assert problems("{{ 4 }}{{ 1.5 }}") == f"1: 4 and 1.5 would read as one number, 41.5; {advice}"
+    assert problems("{{ 4 }}0").startswith("1: 4 and 0 would")
+    assert layout("{{ 4 }}{{ 'ms' }}, 2{{ 'nd' }}, {{ 3 }}.{{ 11 }}, {{ 4 ~ 0 }}") == "4ms, 2nd, 3.11, 40"
+
+
+def test_subequations_share_a_number():
+    article = r"""
+$$a$$ {#first}
+
+\begin{subequations}\label{all}
+\begin{align}
+b &= 1 \label{one} \\
+c &= 2 \nonumber \\
+d &= 3
+\end{align}
+
+\begin{equation} e \label{last} \end{equation}
+\end{subequations}
+
+$$f$$ {#next}
+
+See \eqref{all}, \eqref{one}, [](#last) and [](#next).
+"""
+    assert formulas(article) == ["a (1)", "b = 1 (2a); c = 2; d = 3 (2b)", "e (2c)", "f (3)"]
+    assert layout(article).endswith("See (2), (2a), Equation 2c and Equation 3.")
+    assert 'id="all"' in page(article).html
+
+
 FAULTS = {
     "a\n\nSee \\eqref{nope}.\n\n$$a \\label{nop}$$": "3: unknown label 'nope'; did you mean 'nop'?",
     "$$\na\n\\ref{b}\n$$": "3: unknown label 'b'; put \\label{b} in a formula",
@@ -153,6 +210,7 @@ FAULTS = {
     "$$\n\\def\\x{\\nope}\n\n\\x\n$$": '4: bad math: Unknown command "\\nope"; check its spelling, or define it with \\newcommand',
     "$\\text{a \\alpha}$": "1: bad math: \\alpha is math, but stands in text; put it between $ signs",
     "a\n\n\\begin{align}\nx\n\nb": "3: bad math: \\begin{align} is never closed; end it with \\end{align}",
+    "\\begin{subequations}\n\\begin{align} a \\end{align}\nwhere\n\\end{subequations}": "3: bad math: subequations holds only environments such as align; move other text and math out of it",
     "$R&D$": "1: bad math: this & aligns nothing; write \\& for the character",
     "a \\(\\alpha b": "1: this \\( is never closed; end it with \\)",
     "$$\nx\n\nSome prose that follows it.\n\n$$y$$": "1: this $$ is never closed; end it with $$, or write \\$ for a dollar sign",

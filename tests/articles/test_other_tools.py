@@ -144,7 +144,7 @@ FAULTS = {
     "*[LM]: Language model": "1: '*[LM]:' is an abbreviation",
     "a\n[//]: # (private)": "2: '[//]: #' is a comment that would be shown; write a comment as <!-- … -->",
     "<% tp.date.now() %>": "1: '<% tp.date.now() %>' is a template's command",
-    "See @sec-intro.": "1: '@sec-intro' is a reference of Quarto's",
+    "See @exr-sum.": "1: '@exr-sum' is Quarto's reference to an exercise",
     "It is `r mean(x)`.": "1: '`r mean(x)`' is code that Quarto or R Markdown would run",
     "It is `{python} x`.": "1: '`{python} x`' is code that Quarto or R Markdown would run",
     "```mermaid\ngraph TD\n```": "1: ```mermaid is not drawn here; save the diagram as an SVG",

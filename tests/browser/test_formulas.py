@@ -1,6 +1,7 @@
 """Every glyph of every kind of formula can be seen: in the page, or by scrolling the formula."""
 
 import pytest
+from playwright.sync_api import expect
 
 from browsing import host
 from workspace import Workspace
@@ -41,6 +42,14 @@ ARTICLE = "\n\n".join(
         f"A note.[^a]\n\n[^a]: ${WIDE}$",
     ]
 )
+IN_VIEW = r"""# Rates
+
+So $x_i^2$ and $\left( \frac{a}{b} \right)$, with $\sqrt{W + M}$, make $f(x) = {{ m.rate }}$ within a line. <i>Then</i>
+
+$$r = \left( \frac{n}{t} \right) = 2 {{ m.rate }} + {{ 3 }}$$
+
+And $y$ follows. <i>End</i>
+"""
 # A glyph is lost if no scrolling brings it inside both the page and each box that clips it.
 LOST_GLYPHS = """(canScroll) => {
   const lost = [], page = document.documentElement.clientWidth;
@@ -64,6 +73,8 @@ A4_COLUMN = 688  # pixels between the printed page's margins
 def address(tmp_path_factory):
     project = Workspace(tmp_path_factory.mktemp("formulas"))
     project.write("content/a.md", ARTICLE)
+    project.write("content/b.md", IN_VIEW)
+    project.script("m", '{"rate": 41.5}')
     project.ok("build")
     with host(project.root / "site") as served:
         yield served + "a.html"
@@ -88,3 +99,24 @@ def test_short_formulas_need_no_scrolling_and_lines_are_apart(visit, address):
     one, two = (lines.locator("mn", has_text=digit).first.bounding_box() for digit in "12")
     assert two["y"] >= one["y"] + one["height"]
     assert page.locator(".number").all_text_contents() == ["(A)", *(f"({n})" for n in range(1, 13))]
+
+
+def test_math_in_view_gets_the_font_and_moves_no_word(visit, address):
+    fonts = []
+    page = visit(
+        address.replace("a.html", "b.html"),
+        360,
+        before=lambda page: page.route("**/*.woff2", lambda route: fonts.append(route)),
+    )
+    places = "all => all.flatMap((word) => [word.getBoundingClientRect().x, word.getBoundingClientRect().y])"
+    while not fonts:
+        page.wait_for_timeout(20)
+    before = page.locator("article i").evaluate_all(places)
+    fonts[0].continue_()
+    for formula in page.locator("math").all():
+        expect(formula).to_have_css("font-family", '"Any Math", math')
+    assert page.locator("article i").evaluate_all(places) == pytest.approx(before, abs=1)
+
+    underlined = """all => all.filter((each) => getComputedStyle(each).textDecorationLine === "underline")
+      .map((each) => each.textContent)"""
+    assert page.locator("article > p *").evaluate_all(underlined) == ["41.5", "(41.5)"]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from html import escape, unescape
+from typing import NamedTuple
 
 from measurepress.articles.links import slug
 from measurepress.articles.mistakes import Mistake, Mistakes
@@ -18,8 +19,10 @@ from measurepress.articles.syntax.nodes import (
     Parts,
     Section,
 )
+from measurepress.articles.words import Words
 from measurepress.patterns import regex
 
+ENGLISH = Words({})
 MATHML = regex(r"<math[ >].*?</math>")
 LABEL = regex(r"\\label\{([^{}#]+)\}")
 ID = regex(r"(?!(?:note|ref|check|source|page):)[\w.:-]+")  # those are the theme's
@@ -37,12 +40,17 @@ def without_tags(html: str) -> str:
     return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
 
 
+class Numbered(NamedTuple):
+    number: str
+    label: str  # such as "Figure 2", for a link that has no words
+
+
 class Anchors:
     def __init__(self) -> None:
         self.taken: dict[str, int] = {}  # id -> line
         self.ids: dict[Node, str] = {}
         self.labels: dict[Node, str] = {}  # such as "Figure 2"
-        self.label_by_id: dict[str, str] = {}  # the words of a link that has none
+        self.numbered: dict[str, Numbered] = {}  # by id
         self._owners: dict[str, Node] = {}
         self._repeats = Counter[str]()
 
@@ -55,10 +63,14 @@ class Anchors:
             raise Mistake(f"the id '{name}' is already used on line {self.taken[name]}; rename one")
         self.taken[name], self.ids[node], self._owners[name] = node.line, name, node
 
+    def owner(self, name: str) -> Node | None:
+        return self._owners.get(name)
+
     def invent(self, node: Node, words: str) -> str:
         """The node's id, which is made from these words unless it has one."""
         if node not in self.ids:
             self.ids[node] = self.free_id(slug(words), node.line)
+            self._owners[self.ids[node]] = node
         return self.ids[node]
 
     def free_id(self, stem: str, line: int) -> str:
@@ -71,7 +83,7 @@ class Anchors:
         return name
 
 
-def assign_anchors(counters: Mapping[Node, str], mistakes: Mistakes) -> Anchors:
+def assign_anchors(counters: Mapping[Node, str], mistakes: Mistakes, say: Words = ENGLISH) -> Anchors:
     """`counters` has every node, in order. Done before rendering, so that prose can refer ahead."""
     anchors, counts = Anchors(), Counter[str]()
     for node, counter in counters.items():
@@ -81,8 +93,10 @@ def assign_anchors(counters: Mapping[Node, str], mistakes: Mistakes) -> Anchors:
     for node, counter in counters.items():
         if counter:
             counts[counter] += 1
-            label = anchors.labels[node] = f"{counter} {counts[counter]}"
-            anchors.label_by_id[anchors.invent(node, label)] = label
+            number = str(counts[counter])
+            label = anchors.labels[node] = say(f"{counter} {{number}}", number=number)
+            # The id stays English, so that a change of wording breaks no link.
+            anchors.numbered[anchors.invent(node, f"{counter} {number}")] = Numbered(number, label)
         elif isinstance(node, Heading):
             anchors.invent(node, fixed_text(node.children))
     return anchors
@@ -102,7 +116,7 @@ def _given_id(node: Node, counter: str) -> str:
             return fixed_text(node.attributes.get("id") or node.attributes.get("name") or [])
         case Fence() if counter and "id" in node.fields:
             return node.fields["id"].code().lstrip("#")
-        case Section() if counter:
+        case Section() if counter or node.name == "proof":
             return node.argument
     return ""
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from urllib.parse import quote, unquote
 
 from measurepress.articles.article import is_article, page_of
@@ -25,6 +25,11 @@ def slug(text: str) -> str:
     text = unicodedata.normalize("NFC", text.strip().lower())
     kept = (c for c in text if c in " -_\n" or unicodedata.category(c)[0] in "LNM")
     return re.sub(r"\s", "-", "".join(kept)).strip("-") or "section"
+
+
+def as_found(anchor: str, ids: Collection[str]) -> str:
+    """As on GitHub, #Mixed-Case finds a heading, whose id is in lower case."""
+    return anchor if anchor in ids or anchor.lower() not in ids else anchor.lower()
 
 
 def resolve(address: str, source: str) -> tuple[str, tuple[str, str] | None]:
@@ -51,4 +56,8 @@ def resolve(address: str, source: str) -> tuple[str, tuple[str, str] | None]:
         target = posixpath.normpath(posixpath.join(target, "index.html"))
     published = page_of(target) if is_article(target) else target
     relative = quote(posixpath.relpath("/" + published, "/" + folder)) if path else ""
-    return relative + mark + query + (f"#{quote(anchor, ':')}" if anchor else ""), (target, anchor)
+    return with_anchor(relative + mark + query, anchor), (target, anchor)
+
+
+def with_anchor(address: str, anchor: str) -> str:
+    return address.partition("#")[0] + (f"#{quote(anchor, ':')}" if anchor else "")

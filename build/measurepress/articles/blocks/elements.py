@@ -1,18 +1,21 @@
 """Links, images, tables of pipes, and the HTML that an article holds."""
 
 import re
+from contextlib import suppress
 from html import escape
 
 from measurepress.articles import links
+from measurepress.articles.article import page_of
 from measurepress.articles.block import Block, Fragment
 from measurepress.articles.blocks.controls.settings import with_settings
+from measurepress.articles.blocks.heading import words_of
 from measurepress.articles.blocks.measured_address import measured_address
 from measurepress.articles.context import Context
-from measurepress.articles.images import SUFFIXES, read_raster
+from measurepress.articles.images import DARK_RULES, SUFFIXES, read_raster
 from measurepress.articles.markup.tags import finished
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.page import Page
-from measurepress.articles.syntax.nodes import Element, Parts, PipeTable
+from measurepress.articles.syntax.nodes import Element, Heading, Parts, PipeTable
 from measurepress.articles.syntax.raw_html import VOID_TAGS
 from measurepress.patterns import regex
 from measurepress.problems import suggest
@@ -39,9 +42,11 @@ def render(node: Element, context: Context) -> Fragment:
     if tag == "img":
         source = measured.path if measured else attributes.get("src", "")
         _require_picture(source)
-        if source and not attributes.keys() & {"height", "style"}:
-            path = measured.path if measured else _path_of(source, context.page)
+        path = measured.path if measured else source and _path_of(source, context.page)
+        if not attributes.keys() & {"height", "style"}:
             attributes |= _size(path, attributes.get("width", ""), context.page)
+        if _has_dark_look(path, context.page):
+            attributes["class"] = f"{attributes.get('class', '')} themed".strip()
     for name in ("src", "poster"):
         if name in attributes:
             attributes[name] = _address(attributes[name], node, context.page)[0]
@@ -68,9 +73,13 @@ def render(node: Element, context: Context) -> Fragment:
 
 def _address(written: str, node: Element, page: Page) -> tuple[str, tuple[str, str] | None]:
     address, target = links.resolve(written, page.source)
-    if target:
-        page.links.append((node.line, *target))
-    return address, target
+    if not target:
+        return address, None
+    path, anchor = target
+    if path in (page.source, page_of(page.source)) and links.as_found(anchor, page.anchors.taken) != anchor:
+        address, anchor = links.with_anchor(address, anchor.lower()), anchor.lower()
+    page.links.append((node.line, "/" * written.lstrip().startswith("/") + path, anchor))
+    return address, (path, anchor)
 
 
 def _require_picture(source: str) -> None:
@@ -97,6 +106,13 @@ def _size(path: str, given_width: str, page: Page) -> dict[str, str]:
     return {"width": str(width), "height": str(round(width * raster.height / raster.width))}
 
 
+def _has_dark_look(path: str, page: Page) -> bool:
+    """Such a drawing needs no light ground on a dark page."""
+    with suppress(Mistake):
+        return path.lower().endswith(".svg") and bool(DARK_RULES.search(page.files.read(path)))
+    return False
+
+
 def render_pipe_table(node: PipeTable, context: Context) -> Fragment:
     return Fragment(scrolling(context.render(node.children)))
 
@@ -106,11 +122,16 @@ def scrolling(table: str) -> str:
 
 
 def _label_of(path: str, anchor: str, page: Page) -> str:
-    labels = page.anchors.label_by_id if path == page.source else {}
-    if anchor not in labels:
-        advice = suggest(anchor, labels)
-        raise Mistake(f"a link without words must name a figure, table or equation of this page{advice}")
-    return escape(labels[anchor]).replace(" ", "\u00a0")
+    anchors, is_here = page.anchors, path in (page.source, page_of(page.source))
+    if is_here and anchor in anchors.numbered:
+        return escape(anchors.numbered[anchor].label).replace(" ", "\u00a0")
+    if is_here and isinstance(heading := anchors.owner(anchor), Heading):
+        return words_of(heading, page)
+    if is_here and anchor in anchors.taken and page.mistakes.found:
+        return ""  # its formula could not be set
+    named = [name for node, name in anchors.ids.items() if isinstance(node, Heading)]
+    advice = suggest(anchor, [*anchors.numbered, *named]) if is_here else ""
+    raise Mistake(f"a link without words must name a heading or something numbered on this page{advice}")
 
 
 def _attribute(parts: Parts, context: Context) -> str:

@@ -1,15 +1,15 @@
 """Math, which can hold values and refer to numbered equations."""
 
 import re
-from contextlib import suppress
 from html import escape
 from urllib.parse import quote
 
-from measurepress.articles.anchors import anchor_of_label
+from measurepress.articles.anchors import Numbered, anchor_of_label
 from measurepress.articles.block import Block, Fragment
+from measurepress.articles.blocks.value import is_underlined
 from measurepress.articles.context import Context
 from measurepress.articles.mistakes import Mistake
-from measurepress.articles.syntax.nodes import Math
+from measurepress.articles.syntax.nodes import Heading, Math
 from measurepress.articles.tex.equations import Typesetter
 from measurepress.articles.tex.formula import Formula
 from measurepress.articles.tex.holes import Reference
@@ -39,9 +39,10 @@ def set_all(nodes: list[Math], top: Context) -> None:
             formula = typesetter.set(node.tex, node.display, node.line, node.label)
             for label in formula.labels:
                 page.anchors.claim(node, label.anchor)
-                if label.anchor in page.anchors.label_by_id:
+                if label.anchor in page.anchors.numbered:
                     raise Mistake(f"the label '{label.name}' is given twice; rename one", label.line)
-                page.anchors.label_by_id[label.anchor] = f"Equation {label.number}"
+                words = page.say("Equation {number}", number=label.number)
+                page.anchors.numbered[label.anchor] = Numbered(label.number, words)
             equations.formulas[node] = formula
 
 
@@ -58,8 +59,13 @@ def render(node: Math, context: Context) -> Fragment:
         needs, lambda state: {source: show(scope.evaluate(source, state), source) for source in sources}
     )
     in_link = context.in_link or bool(needs.results)  # that link takes the focus
+    marked = {
+        source for source in sources if is_underlined(source, scope.needs(source)) and not context.in_link
+    }
     variants = {
-        setting: formula.html(values, lambda reference: _refer(reference, context, not in_link), not in_link)
+        setting: formula.html(
+            values, lambda reference: _refer(reference, context, not in_link), not in_link, marked
+        )
         for setting, values in texts.items()
     }
     html = context.slot(needs, variants)
@@ -71,12 +77,14 @@ def render(node: Math, context: Context) -> Fragment:
 
 def _refer(reference: Reference, context: Context, linked: bool) -> str:
     anchor, anchors = anchor_of_label(reference.label), context.page.anchors
-    if anchor in anchors.taken and anchor not in anchors.label_by_id and context.page.mistakes.found:
+    if isinstance(anchors.owner(anchor), Heading):
+        raise Mistake(f"a heading has no number; write [](#{anchor}) for its words", reference.line)
+    if anchor in anchors.taken and anchor not in anchors.numbered and context.page.mistakes.found:
         return ""  # its formula could not be set
-    if anchor not in anchors.label_by_id:
-        advice = suggest(anchor, anchors.label_by_id) or rf"; put \label{{{reference.label}}} in a formula"
+    if anchor not in anchors.numbered:
+        advice = suggest(anchor, anchors.numbered) or rf"; put \label{{{reference.label}}} in a formula"
         raise Mistake(f"unknown label '{reference.label}'{advice}", reference.line)
-    number = escape(anchors.label_by_id[anchor].partition(" ")[2])
+    number = escape(anchors.numbered[anchor].number)
     words = f"({number})" if reference.in_brackets else number
     return f'<a href="#{quote(anchor, ":")}">{words}</a>' if linked else words
 
@@ -84,10 +92,7 @@ def _refer(reference: Reference, context: Context, linked: bool) -> str:
 def _refuse_tight_values(node: Math, context: Context) -> None:
     """In TeX, {{x}} is x. So a value needs its space, and would otherwise be set as a row of letters."""
     for found in TIGHT_VALUE.finditer(node.tex) if "{{" in node.tex else ():
-        is_known = False
-        with suppress(Mistake):
-            context.scope.needs_of_name(found["name"])
-            is_known = True
+        is_known = context.scope.knows(found["name"])
         is_argument = re.search(r"[_^}]$|\\[A-Za-z]+$", node.tex[max(0, found.start() - 20) : found.start()])
         # A control called n must not forbid x^{{n}}, which editors that export TeX write.
         is_plain_tex = is_argument and len(found["expression"].strip()) == 1

@@ -1,9 +1,22 @@
-"""A heading, and its line in the contents."""
+"""A heading, its line in the contents, and its words for a link to it."""
 
 from measurepress.articles.anchors import without_tags
 from measurepress.articles.block import Block, Fragment
 from measurepress.articles.context import Context
-from measurepress.articles.syntax.nodes import Heading
+from measurepress.articles.mistakes import Mistake
+from measurepress.articles.page import Page
+from measurepress.articles.syntax.nodes import Heading, Math, Section, Value, walk
+
+FOLLOW_CONTROLS = ("explorable", "step", "when")
+
+
+class Outline:
+    """What a page needs to quote its headings."""
+
+    top: Context
+
+    def __init__(self) -> None:
+        self.quoting: set[Heading] = set()  # those whose words are being rendered
 
 
 class Html(str):
@@ -24,4 +37,34 @@ def render(node: Heading, context: Context) -> Fragment:
     return Fragment(f'<h{node.level} id="{anchor}">{html}</h{node.level}>')
 
 
-HEADING = Block("heading", render, fits_in_notes=False)
+def words_of(node: Heading, page: Page) -> str:
+    """For a link that has none. Wherever that stands, a value in them reads as when the page opens."""
+    outline = page.own(Outline)
+    if node in outline.quoting:
+        raise Mistake("this link would hold its own words; type some between its brackets")
+    sections = (
+        [part for part in walk(page.parts) if isinstance(part, Section) and part.name in FOLLOW_CONTROLS]
+        if _holds_values(node)
+        else []
+    )
+    if any(node in walk(section.children) for section in sections):
+        raise Mistake("that heading's words follow the controls around it; give this link words of its own")
+    outline.quoting.add(node)
+    try:
+        return outline.top.at_opening()._replace(flat=True, in_link=True).render(node.children)
+    finally:
+        outline.quoting.remove(node)
+
+
+def _holds_values(node: Heading) -> bool:
+    return any(
+        isinstance(each, Value) or (isinstance(each, Math) and "{{" in each.tex)
+        for each in walk(node.children)
+    )
+
+
+def _keep_top(nodes: list[Heading], top: Context) -> None:
+    top.page.own(Outline).top = top
+
+
+HEADING = Block("heading", render, fits_in_notes=False, prepare=_keep_top)

@@ -20,7 +20,8 @@ STYLES = {  # each name that a call-out can have -> the kind that it looks like
     "attention": "warning",
     **dict.fromkeys("danger error failure fail missing bug".split(), "caution"),
 }
-TITLES = {"tldr": "TL;DR", "faq": "FAQ", "seealso": "See also", "admonition": "Note", "callout": "Note"}
+TITLES = {name: name.title() for name in STYLES}
+TITLES |= {"tldr": "TL;DR", "faq": "FAQ", "seealso": "See also", "admonition": "Note", "callout": "Note"}
 IN_QUOTE = regex(r"\[!(?P<name>[A-Za-z-]+)(?:\|[\w -]*)?\](?![(\[])(?P<fold>[-+]?)\s*(?P<title>.*)")
 AFTER_COLONS = regex(r"\{?(?:callout-)?(?P<name>[A-Za-z]+)\}?(?:\[(?P<bracketed>.*)\]|\s+(?P<title>.*)|)")
 
@@ -44,8 +45,8 @@ class Opening(NamedTuple):
         return box, Element(line, "summary" if self.fold else "p", {"class": ["callout-title"]})
 
     @property
-    def shown_title(self) -> str:
-        return self.title or TITLES.get(self.name, self.name.title())
+    def default_title(self) -> str:
+        return TITLES[self.name]
 
 
 def in_quote(first_line: str) -> Opening | None:

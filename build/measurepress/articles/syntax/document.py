@@ -2,11 +2,9 @@
 
 import re
 
-from markdown.blockprocessors import ReferenceProcessor
-
 from measurepress.articles.mistakes import Mistakes
 from measurepress.articles.placeholders import PLACEHOLDER
-from measurepress.articles.syntax import callouts, nodes
+from measurepress.articles.syntax import callouts, nodes, statements
 from measurepress.articles.syntax.directives import plain_label
 from measurepress.articles.syntax.emphasis import Emphasis
 from measurepress.articles.syntax.fields import split_fields
@@ -16,6 +14,7 @@ from measurepress.articles.syntax.pipe_tables import read_table
 from measurepress.articles.syntax.raw_html import OpenTags
 from measurepress.articles.syntax.rules import GRAMMAR, links
 from measurepress.articles.syntax.spans import Spans
+from measurepress.articles.words import Words
 from measurepress.patterns import regex
 from measurepress.problems import suggest
 
@@ -23,12 +22,15 @@ UNNUMBERED = r"(?: ?(?:-|\.unnumbered|\.unlisted))*"  # Pandoc's, and no heading
 HEADING_ID = regex(rf"\s*\{{(?=[:#. -]\S*[\w-]|-\}}|: #):?{UNNUMBERED}(?: ?#([^\s{{}}]+))?{UNNUMBERED} ?\}}$")
 ONLY_PLACEHOLDERS = regex(rf"(?:\s|{PLACEHOLDER.pattern})*+")
 QUARTO_SECTION = regex(r"""\{\.(\w+)(?: width=["']?\d+%["']?)?\}""")  # columns here share their room evenly
+ENGLISH = Words({})
 TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
 class Document:
-    def __init__(self, vocabulary: Vocabulary, emphasis: Emphasis, mistakes: Mistakes) -> None:
-        self.vocabulary, self.mistakes = vocabulary, mistakes
+    def __init__(
+        self, vocabulary: Vocabulary, emphasis: Emphasis, mistakes: Mistakes, say: Words = ENGLISH
+    ) -> None:
+        self.vocabulary, self.mistakes, self.say = vocabulary, mistakes, say
         self.spans = Spans(GRAMMAR, mistakes, emphasis)
         self.stash = self.spans.stash
 
@@ -45,11 +47,8 @@ class Document:
         for child in block.children:
             self._take_definitions(child)
         if block.kind == "text" and block.lines and block.lines[0].startswith("["):
-            text, start = "\n".join(block.lines).rstrip(), 0
-            while found := ReferenceProcessor.RE.match(text, start):
-                links.define(self.spans, found[1], found[2], found[5] or found[6] or "", block.line)
-                start, block.line = found.end() + 1, block.line + found[0].count("\n") + 1
-            block.lines = text[start:].split("\n")
+            text, block.line = links.take_definitions(self.spans, "\n".join(block.lines).rstrip(), block.line)
+            block.lines = text.split("\n")
 
     def _inline(self, text: str, line: int, is_title: bool = False) -> str:
         return self.spans.html(self.spans.protect(text, line, is_title=is_title), line)
@@ -110,11 +109,22 @@ class Document:
         return self._callout(block, opening)
 
     def _callout(self, block: Block, opening: callouts.Opening) -> str:
-        if opening.titled_by_heading and block.children and block.children[0].kind == "heading":
-            opening = opening._replace(title=" ".join(block.children.pop(0).lines))
         box, title = opening.elements(block.line)
-        heading = self.stash.holding(title, self._inline(opening.shown_title, block.line, is_title=True))
+        heading = self.stash.holding(
+            title, self._title(block, opening) or self.say.html(opening.default_title)
+        )
         return self.stash.holding(box, f"{heading}\n{self._inside(block)}")
+
+    def _statement(self, block: Block, opening: statements.Opening) -> str:
+        title = self.stash.holding(nodes.Element(block.line, "span"), self._title(block, opening))
+        section = nodes.Section(block.line, opening.kind, opening.anchor)
+        return self.stash.holding(section, title + self._inside(block))
+
+    def _title(self, block: Block, opening: callouts.Opening | statements.Opening) -> str:
+        if opening.titled_by_heading and block.children and block.children[0].kind == "heading":
+            heading = block.children.pop(0)
+            return self._inline(" ".join(heading.lines), heading.line, is_title=True)
+        return self._inline(opening.title, block.line, is_title=True)
 
     def _list(self, block: Block) -> str:
         for first in filter(None, map(_first_lines, block.children)):
@@ -149,6 +159,9 @@ class Document:
         return self.stash.holding(nodes.Fence(block.line, language, fields), html)
 
     def _section(self, block: Block) -> str:
+        statement = statements.after_colons(block.label)
+        if statement and statement.kind in self.vocabulary.sections:
+            return self._statement(block, statement)
         as_class = QUARTO_SECTION.fullmatch(block.label)
         kind, _, rest = (as_class[1] if as_class else block.label).replace("\t", " ").partition(" ")
         kind, known = kind.lower(), self.vocabulary.sections

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from measurepress.articles.mistakes import Mistake, Mistakes
 from measurepress.articles.placeholders import fill_placeholders, placeholder
+from measurepress.articles.syntax.line_joins import join_lines
 from measurepress.articles.syntax.nodes import MAX_DEPTH, TOO_DEEP
 from measurepress.patterns import regex
 
@@ -32,10 +33,10 @@ class Field(NamedTuple):
     def text(self) -> str:
         raw = self.raw.strip()
         if (quoted := QUOTED.match(raw)) and not COMMENT.sub("", raw[quoted.end() :]).strip():
-            inner = " ".join(quoted[0][1:-1].split())
+            inner = " ".join(_on_one_line(quoted[0][1:-1]).split())
             # Other backslashes stay, for they are more likely TeX than YAML.
             return re.sub(r'\\(["\\])', r"\1", inner) if raw[0] == '"' else inner.replace("''", "'")
-        return re.sub(r"[ \t]*\n\s*", " ", re.sub(r"\A[>|][-+]?[ \t]*\n", "", raw)).strip()
+        return _on_one_line(re.sub(r"\A[>|][-+]?[ \t]*\n", "", raw)).strip()
 
     def code(self) -> str:
         """Text that may be followed by a comment, such as an expression or a date."""
@@ -104,6 +105,10 @@ class Field(NamedTuple):
                 f"this is not valid YAML ({problem}); put text with : or [ or a comma in quotes", line
             ) from None
         return convert(top) if top else None
+
+
+def _on_one_line(text: str) -> str:
+    return join_lines(re.split(r"[ \t]*\n\s*", text), " ") if "\n" in text else text
 
 
 def _plain_scalar(text: str, fraction: Callable[[str], float]) -> Any:

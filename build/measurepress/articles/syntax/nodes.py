@@ -36,6 +36,8 @@ class Container(Node):
 class Value(Node):
     source: str
     is_data: bool = False  # it is part of an address or a style, and no reader sees it
+    before: str = ""  # a digit, or the expression of another value, that touches it
+    after: str = ""  # a digit that does
 
 
 @dataclass(eq=False)

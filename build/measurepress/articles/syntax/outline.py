@@ -8,6 +8,7 @@ from measurepress.articles.syntax import running_on
 from measurepress.articles.syntax.cursor import Cursor
 from measurepress.articles.syntax.nodes import MAX_DEPTH, TOO_DEEP
 from measurepress.articles.syntax.raw_html import BLOCK_TAGS
+from measurepress.articles.syntax.rules.links import DEFINITION
 from measurepress.patterns import regex
 
 ITEM = regex(r"(?:[-+*]|(\d{1,9})[.)])(?=[ \t]|$)")
@@ -20,7 +21,6 @@ DIVIDER = regex(r"(?=.*\|)\|?[ \t]*:?-+:?[ \t]*(?:\|[ \t]*:?-+:?[ \t]*)*\|?[ \t]
 BLOCK_TAG = regex(r"</?(\w+)(?:[\s>]|/>|$)")
 SECTION = regex(r":{3,}[ \t]*(.*?)[ \t]*$")
 MAY_START_BLOCK = frozenset("-+*_=#>`~[<|:$0123456789")
-DEFINITION = regex(r"""\[[^\[\]]+\]:[ \t]*\S+(?:[ \t]+["'(].*["')])?[ \t]*$""")
 ALONE = regex(r"<!--|\$\$(?!.*\$\$[ \t]*[^\s{.,;])")  # and not "$$x$$ is", which begins a sentence
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from measurepress.articles.mistakes import Mistake, Mistakes
 from measurepress.articles.syntax.emphasis import Emphasis
+from measurepress.articles.syntax.line_joins import UNSPACED, join_lines
 from measurepress.articles.syntax.nodes import Element, Value
 from measurepress.articles.syntax.raw_html import OpenTags
 from measurepress.articles.syntax.stash import Stash
@@ -95,10 +96,12 @@ class Spans:
     def html(self, text: str, line: int) -> str:
         """Of text that has been through `protect`."""
         try:
-            return self.emphasis.html(text)
+            html = self.emphasis.html(text)
         except Mistake as mistake:
             self.mistakes.add(line, mistake.message)
             return ""
+        is_unspaced = "\n" in html and not self.text.isascii() and UNSPACED.search(self.text)
+        return join_lines(html.split("\n"), "\n", self.stash.words) if is_unspaced else html
 
     def take_since(self, bracket: Bracket) -> str:
         """Takes back an open bracket, and gives all that has been read after it."""
@@ -113,13 +116,13 @@ class Spans:
     def literal(self, text: str) -> str:
         return self.stash.token(escape(text))
 
-    def value(self, source: str, is_data: bool = False) -> str:
+    def value(self, source: str, is_data: bool = False, before: str = "", after: str = "") -> str:
         if JEKYLL_ADDRESS.search(source):
             self.refuse(
                 "this is Jekyll's way to an address; write the path alone, with / for the top of content/"
             )
             return "#"
-        return self.stash.token(Value(self.line, source.replace("\\|", "|").strip(), is_data))
+        return self.stash.token(Value(self.line, source.replace("\\|", "|").strip(), is_data, before, after))
 
     def attribute(self, name: str, text: str) -> str:
         is_data = name.lower() not in WORDED_ATTRIBUTES

@@ -1,10 +1,11 @@
 """While text becomes HTML, a placeholder stands in for each construct."""
 
+import re
 from typing import NamedTuple
 
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.placeholders import PLACEHOLDER, placeholder
-from measurepress.articles.syntax.nodes import MAX_DEPTH, TOO_DEEP, Container, Node, Parts
+from measurepress.articles.syntax.nodes import MAX_DEPTH, TOO_DEEP, Container, Node, NoteMark, Parts
 
 
 class End(NamedTuple):
@@ -33,6 +34,19 @@ class Stash:
         """Makes all between the node's own token and this one its children."""
         self._ended.add(node)
         return self.token(End(node))
+
+    def words(self, html: str, depth: int = 0) -> str:
+        """About what a reader will see of it. A value, a formula or a citation counts as one letter."""
+
+        def seen(token: re.Match[str]) -> str:
+            item = self.items[int(token[1])]
+            if isinstance(item, Node) and item in self._contents and depth < MAX_DEPTH:
+                return self.words(self._contents[item], depth + 1)
+            return (
+                item if isinstance(item, str) else "" if isinstance(item, Container | End | NoteMark) else "x"
+            )
+
+        return re.sub(r"<[^<>]*>", "", PLACEHOLDER.sub(seen, html))
 
     def restore(self, html: str, depth: int = 0) -> Parts:
         nested = [Container(0)]

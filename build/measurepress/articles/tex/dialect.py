@@ -85,7 +85,6 @@ class Rewriter:
             token.text[2:-2].strip(),
             is_base=reader.upcoming() in ("^", "!") and before not in ("_", "^"),
             is_divisor=before in ("/", r"\div"),
-            is_factor=before.isalnum() or before == ")",
         )
         return self.holes.add(value, token.line)
 

@@ -1,7 +1,8 @@
 """Sets the formulas of one article in order, so that they share macros and numbers."""
 
 import re
-from collections.abc import Iterable
+import string
+from collections.abc import Iterable, Iterator
 
 from math_core import LatexError, LatexToMathML
 
@@ -12,7 +13,7 @@ from measurepress.articles.tex.environments import NUMBERED, Row, joined, stacke
 from measurepress.articles.tex.formula import Formula, Label
 from measurepress.articles.tex.holes import Holes
 from measurepress.articles.tex.macros import Macros
-from measurepress.articles.tex.parts import split
+from measurepress.articles.tex.parts import Group, split, subequations
 from measurepress.articles.tex.tokens import Reader, Token, Tokens, bad_math, braced, spelling, tokenise
 from measurepress.patterns import regex
 
@@ -25,6 +26,7 @@ class Typesetter:
         self._macros = Macros(tex for tex in formulas if len(tex) <= MAX_LENGTH)
         self._converter = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
         self._count = 0
+        self._letters: Iterator[str] | None = None  # within subequations, those that are left
 
     def set(self, tex: str, display: bool, line: int, label: str = "") -> Formula:
         if len(tex) > MAX_LENGTH:
@@ -35,8 +37,26 @@ class Typesetter:
             rows = Rewriter(formula.holes, display).rows(Reader(tokens))
             formula.pieces.append(self._convert(stacked(rows, line), formula))
             return formula
-        parts = split(tokens)
-        formula.display |= any(name for name, _ in parts) or any(t.text == r"\tag" for t in tokens)
+        formula.display |= any(token.text == r"\tag" for token in tokens)
+        if group := subequations(tokens):
+            self._set_group(group, formula, line, label)
+        else:
+            self._set_parts(split(tokens), formula, line, label)
+        return formula
+
+    def _set_group(self, group: Group, formula: Formula, line: int, label: str) -> None:
+        """Its lines share one number, which its own labels name, and each adds a letter."""
+        self._count += 1
+        self._letters = iter(string.ascii_lowercase)
+        try:
+            self._set_parts(group.parts, formula, line, "")
+        finally:
+            self._letters = None
+        names = [*group.labels, Token(label, line)] if label else group.labels
+        formula.add_labels([Label(name.text, str(self._count), name.line) for name in names])
+
+    def _set_parts(self, parts: list[tuple[str, Tokens]], formula: Formula, line: int, label: str) -> None:
+        formula.display |= any(name for name, _ in parts)
         for name, body in parts:
             rows = Rewriter(formula.holes, formula.display).rows(Reader(body), in_table=bool(name))
             if label:
@@ -46,7 +66,6 @@ class Typesetter:
                 label = ""
             if any(row.has_content() for row in rows):
                 formula.pieces.append(self._part(name, rows, formula, line))
-        return formula
 
     def _part(self, name: str, rows: list[Row], formula: Formula, line: int) -> str:
         kind = NUMBERED.get(name.rstrip("*"), "gather")
@@ -78,11 +97,19 @@ class Typesetter:
             number = self._tag_text(tag, bracket.line)
             shown = number if bracket.text == "*" else f"({number})"
         elif row.labels or (is_numbered and not row.unnumbered):
-            self._count += 1
-            number, shown = str(self._count), f"({self._count})"
+            number = self._next_number()
+            shown = f"({number})"
         else:
             return ""
         return formula.number_cell(shown, [Label(label.text, number, label.line) for label in row.labels])
+
+    def _next_number(self) -> str:
+        if not self._letters:
+            self._count += 1
+            return str(self._count)
+        if letter := next(self._letters, ""):
+            return f"{self._count}{letter}"
+        raise Mistake("bad math: subequations has letters for only 26 lines; split it")
 
     def _tag_text(self, tag: Tokens, line: int) -> str:
         if any(token.is_value for token in tag):
@@ -102,6 +129,8 @@ class Typesetter:
             converted = self._converter.convert_with_local_state("".join(texts), displaystyle=formula.display)
         except LatexError as error:
             raise _explained(str(error), tokens, texts) from None
+        if formula.expressions:
+            formula.holes.note_neighbours(mathml.runs_of(mathml.parse(converted)))
         return mathml.with_wide_tildes(formula.holes.with_styles(converted))
 
 

@@ -1,7 +1,7 @@
 """A formula that has been set, and awaits its values and the numbers that it refers to."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
@@ -44,16 +44,30 @@ class Formula:
     def number_cell(self, shown: str, labels: list[Label]) -> str:
         """What follows a table cell's other attributes, up to its end tag."""
         self.labels += labels
-        targets = "".join(f'<mrow id="{label.anchor}"></mrow>' for label in labels[1:])
         own_id = f' id="{labels[0].anchor}"' if labels else ""
-        return f' class="number"{own_id}>{targets}<mtext>{escape(shown)}</mtext>'
+        return f' class="number"{own_id}>{_targets(labels[1:])}<mtext>{escape(shown)}</mtext>'
+
+    def add_labels(self, labels: list[Label]) -> None:
+        """For the formula as a whole."""
+        self.labels += labels
+        if self.pieces:
+            self.pieces[0] = self.pieces[0].replace(">", f">{_targets(labels)}", 1)
 
     def fixed_text(self, hole: Hole) -> str:
         return escape(hole) if isinstance(hole, str) else ""
 
-    def html(self, values: Mapping[str, str], refer: Callable[[Reference], str], focusable: bool) -> str:
-        """`values` has the text of each expression, and `refer` gives the HTML of a reference."""
-        pieces = self._filled(values, refer)
+    def html(
+        self,
+        values: Mapping[str, str],
+        refer: Callable[[Reference], str],
+        focusable: bool,
+        marked: Collection[str],
+    ) -> str:
+        """`values` has the text of each expression, and `refer` gives the HTML of a reference.
+
+        The values of the `marked` expressions are underlined.
+        """
+        pieces = self._filled(values, refer, marked)
         if not pieces:
             return ""
         html = "".join(pieces)
@@ -69,10 +83,17 @@ class Formula:
     def text(self, values: Mapping[str, str], refer: Callable[[Reference], str]) -> str:
         return " ".join(mathml.plain_text(mathml.parse(piece)) for piece in self._filled(values, refer))
 
-    def _filled(self, values: Mapping[str, str], refer: Callable[[Reference], str]) -> list[str]:
+    def _filled(
+        self, values: Mapping[str, str], refer: Callable[[Reference], str], marked: Collection[str] = ()
+    ) -> list[str]:
         def html_of(hole: Hole) -> str:
             if isinstance(hole, Value):
-                return escape(hole.bracketed(values[hole.expression]))
+                text = escape(hole.bracketed(values[hole.expression]))
+                return f'<span class="value">{text}</span>' if hole.expression in marked else text
             return refer(hole) if isinstance(hole, Reference) else self.fixed_text(hole)
 
         return [self.holes.fill(piece, html_of) for piece in self.pieces]
+
+
+def _targets(labels: list[Label]) -> str:
+    return "".join(f'<mrow id="{label.anchor}"></mrow>' for label in labels)

@@ -10,24 +10,29 @@ from measurepress.patterns import regex
 
 STAND_IN = regex(r"\d{15,}")  # \mathbf and its like turn the digits into others
 PREFIX, SUFFIX = "70319", "91307"
+HOLE = regex(rf"{PREFIX}(\d{{5}}){SUFFIX}")
 COLOUR = regex(r'style="color:#(\w{6});"')
 PLAIN_NUMBER = regex(r"[\d.,]+|\w+")
+OPERAND_END = regex(r"[^\W_]|[)\]}⟩⌋⌉!′%]")
 SIGNS = ("-", "−", "+")
 
 
 class Value(NamedTuple):
     expression: str
-    is_base: bool  # of a power or a factorial
-    is_divisor: bool
-    is_factor: bool  # it follows another with no sign between them
+    is_base: bool = False  # of a power or a factorial
+    is_divisor: bool = False
+    before: str = ""  # the character that touches it there; another value counts as a digit
+    after: str = ""
 
     def bracketed(self, shown: str) -> str:
-        """-3 squared is not -3², and one over 2 × 10⁻⁹ is not 1/2 × 10⁻⁹."""
+        """−3 squared is not −3², one over 2 × 10⁻⁹ is not 1/2 × 10⁻⁹, and twice 41.5 is not 241.5."""
         needs_brackets = (
             (self.is_base and not PLAIN_NUMBER.fullmatch(shown))
             or (self.is_base and re.search(r"\de", shown))
             or (self.is_divisor and "×" in shown)
-            or (self.is_factor and shown.startswith(SIGNS))
+            or (OPERAND_END.match(self.before) and shown.startswith(SIGNS))
+            or (self.before.isdigit() and shown[:1].isdigit())
+            or (self.after.isdigit() and shown[-1:].isdigit())
         )
         return f"({shown})" if needs_brackets else shown
 
@@ -63,6 +68,20 @@ class Holes:
 
         return COLOUR.sub(style, mathml)
 
+    def note_neighbours(self, runs: list[str]) -> None:
+        """Each run is what stands on one baseline, since braces, fonts and colours keep nothing apart."""
+        for run in runs:
+            pieces = HOLE.split(re.sub(r"\d", lambda digit: str(int(digit[0])), run))
+            holes = {
+                at: int(pieces[at]) for at in range(1, len(pieces), 2) if int(pieces[at]) < len(self.items)
+            }
+            for at, index in holes.items():
+                pieces[at] = "0" if isinstance(self.items[index], Value) else " "
+            for at, index in holes.items():
+                if isinstance(value := self.items[index], Value):
+                    before, after = "".join(pieces[max(at - 2, 0) : at]), "".join(pieces[at + 1 : at + 3])
+                    self.items[index] = value._replace(before=before[-1:], after=after[:1])
+
     def fill(self, mathml: str, html_of: Callable[[Hole], str]) -> str:
         def fill_digits(match: re.Match[str]) -> str:
             digits = "".join(str(int(digit)) for digit in match[0])
@@ -75,8 +94,7 @@ class Holes:
                 hole = self.items[int(stand_in[1])]
                 return html_of(hole) if not isinstance(hole, Value) else _in_digits(html_of(hole), own_digits)
 
-            pattern = rf"{PREFIX}(\d{{5}}){SUFFIX}"
-            return re.sub(pattern, content, digits) if re.search(pattern, digits) else match[0]
+            return HOLE.sub(content, digits) if HOLE.search(digits) else match[0]
 
         return STAND_IN.sub(fill_digits, mathml) if self.items else mathml
 

@@ -19,6 +19,8 @@ APPLIED = "\u2061"  # stands between a function's name and its argument
 SPACED = frozenset("=≠≈≡∼≃≅∝<>≤≥≪≫→←↔⇒⇔↦∈∉⊂⊆≔")
 LEAVES = ("mi", "mn", "mo", "mtext")
 SCRIPTED = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^"}
+OWN_BASELINES = ("mfrac", "msqrt", "mroot", "mtable", "mtr", "mphantom", "mmultiscripts")
+THIN_SPACE = 0.2  # in ems; up to here, a space may stand within a number
 WIDE_TILDE = '<mo stretchy="true">~</mo></mover>'
 TILDE_WIDTH = 0.5
 EMS = {"em": 1.0, "rem": 1.2, "ex": 0.5, "px": 0.075}  # a rem is larger than the text in print
@@ -47,6 +49,28 @@ def _by_end(element: Element) -> Iterator[Element]:
     for child in element:
         yield from _by_end(child)
     yield element
+
+
+def runs_of(formula: Element) -> list[str]:
+    """The characters on each baseline. A space is a gap that shows, and "x" is anything tall."""
+    runs: list[str] = []
+
+    def on_baseline(element: Element) -> str:
+        if element.tag in LEAVES:
+            return INVISIBLE.sub("", "".join(element.itertext()))
+        if element.tag == "mspace":
+            return " " * (_length(element.get("width", "")) > THIN_SPACE)
+        parts = [on_baseline(child) for child in element]
+        if element.tag in SCRIPTED:
+            runs.extend(parts[1:])
+            is_beside = element.tag.startswith("ms") and parts[0][-1:].isalnum()
+            return parts[0] + "x" * is_beside
+        if element.tag not in OWN_BASELINES:
+            return "".join(parts)
+        runs.extend(["".join(parts)] if element.tag in ("msqrt", "mphantom") else parts)
+        return " " if element.tag == "mphantom" else "x"
+
+    return [on_baseline(formula), *runs]
 
 
 def plain_text(element: Element) -> str:

@@ -1,5 +1,7 @@
 """Finds the environments in a formula that stand on lines of their own, such as `align`."""
 
+from typing import NamedTuple
+
 from measurepress.articles.tex import environments
 from measurepress.articles.tex.environments import NUMBERED
 from measurepress.articles.tex.tokens import Reader, Token, Tokens, bad_math, braced, spelling
@@ -8,6 +10,46 @@ from measurepress.patterns import regex
 ONE_TABLE = regex(r"\\begin\{(aligned|gathered|split)\}((?:(?!\\end\{\1\}).)*)\\end\{\1\}")
 ASIDE = regex(r"(?:[ .,;]|\\\\|\\(?:label|tag\*?) ?\{[^{}]*\}|\\(?:nonumber|displaystyle|\w*size|small))*+")
 AS_NUMBERED = {"aligned": "align", "split": "align", "gathered": "gather"}
+
+
+class Group(NamedTuple):
+    """What `subequations` holds."""
+
+    labels: list[Token]
+    parts: list[tuple[str, Tokens]]
+
+
+def subequations(tokens: Tokens) -> Group | None:
+    if r"\begin{subequations}" not in spelling(tokens):
+        return None
+    reader = Reader(tokens)
+    reader.skip_spaces()
+    begin = reader.take()
+    if begin.text != r"\begin" or spelling(reader.argument(begin)) != "subequations":
+        raise bad_math("subequations must be a formula of its own; move what comes before it", begin.line)
+    labels, body = _own_labels(_body("subequations", begin, reader))
+    while reader:
+        body.append(reader.take())
+    parts = split(body)
+    for name, part in parts:
+        if not name and spelling(part):
+            advice = "move other text and math out of it"
+            line = next(token.line for token in part if token.text != " ")
+            raise bad_math(f"subequations holds only environments such as align; {advice}", line)
+    return Group(labels, parts)
+
+
+def _own_labels(tokens: Tokens) -> tuple[list[Token], Tokens]:
+    """The labels that stand in no inner environment, and all else."""
+    reader, labels, rest, depth = Reader(tokens), [], [], 0
+    while reader:
+        token = reader.take()
+        depth += (token.text == r"\begin") - (token.text == r"\end")
+        if token.text == r"\label" and not depth:
+            labels.append(Token(spelling(reader.argument(token)), token.line))
+        else:
+            rest.append(token)
+    return labels, rest
 
 
 def split(tokens: Tokens) -> list[tuple[str, Tokens]]:

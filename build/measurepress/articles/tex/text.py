@@ -41,7 +41,7 @@ class Text:
 
     def _words(self, token: Token, reader: Reader) -> Tokens:
         if token.is_value:
-            return [self.holes.add(Value(token.text[2:-2].strip(), False, False, False), token.line)]
+            return [self.holes.add(Value(token.text[2:-2].strip()), token.line)]
         if token.text in ("_", "^", "&", '"') or token.text[0] == "#":
             return [self.holes.add(token.text, token.line)]
         if token.text in ACCENTS:

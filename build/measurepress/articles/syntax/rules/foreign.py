@@ -17,7 +17,6 @@ NOTE = "write [^name], and define it as '[^name]: text'"
 REFERENCE = "write [](#id) for a numbered thing, or [text](#id)"
 PIPE_TABLE = "write rows as | a | b |, with | --- | --- | below the first"
 LINE_START = r"(?<![^\n])"
-QUARTO_TARGETS = "sec|thm|lem|cor|prp|def|exm|exr"
 INLINE_NOTE = (  # and not a pattern such as ^[a-z]
     r"(?<=\S)\^\[[^\W\d][^\[\]\n]* [^\[\]]*"
     r"|\^\[[^\W\d]+,? [^\W\d][^\[\]]*"
@@ -57,7 +56,7 @@ LATEX = by_word(
     section_subsection_subsubsection_paragraph="write a heading as ## Title",
     includegraphics=IMAGE,
     label="put it inside the formula, or write {#id} after a heading",
-    begin_end="write it in Markdown; only math environments such as align are read",
+    begin_end="write it in Markdown, such as '::: theorem'; only math environments such as align are read",
 )
 KRAMDOWN = by_word(toc=CONTENTS, comment=COMMENT)
 OPTIONS = (
@@ -155,7 +154,7 @@ RULES = [
     _refused("*[", rf"{LINE_START}\*\[[^\]\n]+\]:", "an abbreviation", 'write <abbr title="…">'),
     _refused("[", rf"{LINE_START}\[(?://|comment)\]: *(?:#|<>)", "a comment that would be shown", COMMENT),
     _refused("<%", r"<%[^%\n]{1,200}%>", "a template's command", WRITE_OUT),
-    _refused("@", rf"(?<![\w/.])@(?:{QUARTO_TARGETS})-\w[\w-]*", "a reference of Quarto's", REFERENCE),
+    _refused("@", r"(?<![\w/.])@exr-\w[\w-]*", "Quarto's reference to an exercise", "write [text](#id)"),
     Rule("`", r"`(?:\{(?:r|python|julia)\} [^`\n]+|r [A-Za-z][\w.]*(?:[($\[][^`\n]*)?)`", _inline_chunk),
     _refused("\\", rf"{LINE_START}\\(?:newpage|pagebreak|clearpage)\b", "LaTeX", "remove it"),
     _refused("\\@ref", r"\\@ref\([^()\n]*\)", "a reference of bookdown's", REFERENCE),

@@ -8,14 +8,23 @@ from measurepress.articles.syntax.nodes import Element
 from measurepress.articles.syntax.raw_html import accept_attributes
 from measurepress.articles.syntax.rules import foreign
 from measurepress.articles.syntax.spans import VALUE, Bracket, Rule, Spans
+from measurepress.articles.syntax.statements import BY_PREFIX
 from measurepress.patterns import regex
 
-DESTINATION = r"(?:\{\{.*?\}\}|\\.|[^\s()]|\((?:[^\s()]|\([^\s()]*\))*\))*+"
+DESTINATION = r"(?:\{\{.*?\}\}|\\\S|[^ \t\n()]|\((?:[^\s()]|\([^\s()]*\))*\))*+"
+IN_ANGLES = r"<(?:\\.|[^<>\n\\])*+>"
 SPACED_FILE = r'[^()\n"]+\.\w+(?:#\S*?)?'
-TITLE = r""""(?:\\.|[^"\\])*"|'[^']*'|\([^()]*\)"""
+TITLE = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\((?:\\.|[^()\\])*\)"""
 LIQUID = r"[^()\n]*\{%"  # it is left to be refused
-ADDRESS = rf"<[^<>\n]*>|{DESTINATION}|{SPACED_FILE}"
-TARGET = regex(rf"\((?!{LIQUID})\s*(?P<to>{ADDRESS})(?:\s+(?P<title>{TITLE}))?\s*\)")
+ADDRESS = rf"{IN_ANGLES}|(?!<)(?:{DESTINATION}|{SPACED_FILE})"
+TARGET = regex(rf"\((?!{LIQUID})\s*(?P<to>{ADDRESS})(?:[ \t\n]+(?P<title>{TITLE}))?\s*\)")
+DEFINITION = regex(
+    r"\[(?!\s*\])(?P<name>(?:\\.|[^\[\]\\])++)\]:[ \t]*\n?"
+    rf"(?P<to>{IN_ANGLES}|(?!<)(?:\{{\{{.*?\}}\}}|[^ \t\n])++)"
+    rf"(?:(?:[ \t]*\n|[ \t]+)(?P<title>{TITLE}))?[ \t]*(?:\n|\Z)"
+)
+# Windows' way to the folder above, as in ..\..\a.png, is no escape.
+ESCAPE = regex(r"\{\{.*?\}\}|\\(?!\.\.\\)([!-/:-@\[-`{-~])")
 NAME = regex(r"\[(?![@^])((?:\\.|[^\[\]\\])*+)\]")  # and not a citation or a note
 OBSIDIAN_WIDTH = regex(r" ?\| ?([1-9]\d{1,3})(?:x\d+)?$")  # ![what it shows|300](a.png)
 URL = r"(?<![\w/.@-])(?:https?://|www\.)[\w-]+(?:[^\s<>\[\]|`()]|\([^\s<>()]*\))*(?<![?!.,:;*_~'\"”’])"
@@ -23,22 +32,26 @@ ATTRIBUTES = regex(rf"(?!\{{[^{{}}\n]*\b(?:check|claim)\s*=){ATTRIBUTE_LIST}")
 WIKI_LINK = r"(?<![\w\]])\[\[(?![\d\s,.–-]+\]|[@^'\"])([^\[\]\n]+)\]\](?![(\[])"
 
 
-def define(spans: Spans, name: str, destination: str, title: str, line: int) -> None:
-    spans.line = line
-    spans.definitions.setdefault(_folded(name), _link_to(spans, destination, title))
+def take_definitions(spans: Spans, text: str, line: int) -> tuple[str, int]:
+    """Notes each `[name]: address` that a paragraph begins with. Gives the rest, and its line."""
+    start = 0
+    while found := DEFINITION.match(text, start):
+        spans.line = line
+        spans.definitions.setdefault(_folded(found["name"]), _link_to(spans, found))
+        start, line = found.end(), line + found[0].count("\n")
+    return text[start:], line
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.lower().split())
+    return " ".join(name.casefold().split())
 
 
-def _link_to(spans: Spans, destination: str, title: str) -> Element:
-    node = Element(spans.line, "a")
-    destination = destination[1:-1] if destination.startswith("<") else destination
+def _link_to(spans: Spans, found: re.Match[str]) -> Element:
+    node, title = Element(spans.line, "a"), (found["title"] or "")[1:-1]
+    destination = found["to"][1:-1] if found["to"].startswith("<") else found["to"]
     for name, text in {"href": destination, **({"title": title} if title else {})}.items():
-        node.attributes[name] = spans.stash.restore(
-            spans.attribute(name, re.sub(r"\\([()\"'\\_*])", r"\1", text))
-        )
+        unescaped = ESCAPE.sub(lambda sign: f"&#{ord(sign[1])};" if sign[1] else sign[0], text)
+        node.attributes[name] = spans.stash.restore(spans.attribute(name, unescaped))
     return node
 
 
@@ -75,7 +88,7 @@ def _written_out(spans: Spans) -> Element | None:
     found = spans.take(TARGET)
     if not found:
         return None
-    node = _link_to(spans, found["to"], (found["title"] or "")[1:-1])
+    node = _link_to(spans, found)
     if spans.text.startswith("{", spans.end) and (listed := spans.take(ATTRIBUTES)):
         given = {name: spans.attribute(name, text) for name, text in read_attribute_list(listed[0]).items()}
         if given.get("id", "").startswith("fig-"):  # its caption would become a description that nobody sees
@@ -128,7 +141,8 @@ def _numbered(spans: Spans, match: re.Match[str]) -> str:
     return spans.stash.token(Element(spans.line, "a", {"href": [escape(f"#{match[1]}")]}))
 
 
-NUMBERED = r"((?:eq|fig|tbl|lst)[-:]\w+(?:[.:-]\w+)*)"
+# A year after one of the second group, as in @lem-1961, makes the key of a work.
+NUMBERED = rf"((?:(?:eq|fig|tbl|lst)[-:]|(?:sec|{'|'.join(BY_PREFIX)})[-:](?!\d{{4}}))\w+(?:[.:-]\w+)*)"
 NUMBERED_RULES = [  # as Quarto and LaTeX write [](#id)
     Rule("@", rf"(?<![\w/.])@{NUMBERED}", _numbered),
     Rule("[@", rf"\[@{NUMBERED}\](?![(\[{{])", _numbered),

@@ -8,7 +8,7 @@ from measurepress.patterns import regex
 
 ENVIRONMENT = (
     r"(?:equation|displaymath|align|alignat|flalign|eqnarray|gather|multline|aligned|alignedat|gathered|split"
-    r"|d?array|d?r?cases|[pbBvV]?matrix|smallmatrix)\*?"
+    r"|d?array|d?r?cases|[pbBvV]?matrix|smallmatrix|subequations)\*?"
 )
 DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareMathOperator", "\\def\\")
 BRACES = r"\{(?:\\.|[^{}\\]|%s)*+\}"
@@ -26,6 +26,8 @@ COMMAND = regex(r"\\[A-Za-z]|[_^]\{")
 PRICES = regex(r"\d[\d.,]*\w? [a-z]{2,} [^\\^_=]*")
 WORDS = regex(r"[^\W\d_]{2}[.,:]?\s+[^\W\d_]{2}|[^\x00-\u2e7f]")  # two in a row, or Chinese and its like
 LONG_WORD = regex(r"[^\W\d_]{3}")
+NOT_WORDS = regex(r"\b(?:d[^\Woe\d_]|sin|cos|tan|log|ln|exp|max|min)\b")  # differentials and functions
+LAST_PRICE = regex(r"[a-z]{2} (?:[\d.,]+\w?|[A-Z]{1,3})$")  # of "$5 to 10$" and "$5 in US$"
 BEFORE_DISPLAY = regex(r"(?:\A|\n)(?:\s*<(?:p|div|center)\b[^<>]*>)*[ \t]*\Z")
 AFTER_DISPLAY = regex(r"[.,;:]?(?:\s*</(?:p|div|center)>|[ \t]*<!--.*?-->)*[ \t]*(?:\n|\Z)")
 
@@ -33,7 +35,7 @@ AFTER_DISPLAY = regex(r"[.,;:]?(?:\s*</(?:p|div|center)>|[ \t]*<!--.*?-->)*[ \t]
 def _is_in_dollars(tex: str) -> bool:
     """Pandoc's rule tells "$3 to $9" from a formula. A space may stand inside the signs of evident TeX."""
     if tex[0] not in " \t\n),.;" and tex[-1] not in " \t\n(/":
-        return not PRICES.fullmatch(tex)
+        return not _is_between_prices(tex)
     if tex[0].isdecimal() or tex.startswith(("{{", ")")):  # "$5 for \LaTeX, and $x$"
         return bool(COMMAND.search(tex)) and not re.search(r"(?<![\\\w{])[^\W\d_]{2}", tex)
     if COMMAND.search(tex):
@@ -43,11 +45,21 @@ def _is_in_dollars(tex: str) -> bool:
     return is_symbols and bool(re.search(r"\w.*[=^_<>+(].*\w", tex) or (is_padded and _is_one_letter(tex)))
 
 
+def _is_between_prices(tex: str) -> bool:
+    """It takes a word of prose, for "$2 ab + c$" begins as a price does."""
+    if not PRICES.fullmatch(tex):
+        return False
+    rest = NOT_WORDS.sub("x", tex)
+    has_prose = LONG_WORD.search(rest) and (WORDS.search(rest) or not re.search("[+<>]| - ", rest))
+    return bool(has_prose or LAST_PRICE.search(rest))
+
+
 def _is_in_parentheses(tex: str) -> bool:
-    """Some editors escape every parenthesis of prose."""
+    """Some editors escape every parenthesis of prose. One word is the name of a quantity, as in TeX."""
     if COMMAND.search(tex) or re.search(r"[=^]", tex):
         return True
-    return not WORDS.search(tex) and not re.fullmatch(r"[A-Z]?[a-z]{4,}[.!?]?|(?:19|20)\d\d|\W+", tex.strip())
+    is_aside = re.fullmatch(r"[A-Z]?[a-z]{4,}[.!?]|(?:19|20)\d\d|\W+", tex.strip())
+    return not is_aside and not WORDS.search(NOT_WORDS.sub("x", tex))
 
 
 def _is_in_brackets(tex: str) -> bool:
