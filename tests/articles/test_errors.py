@@ -78,7 +78,7 @@ def test_every_fault_is_reported_in_one_run_and_the_site_stays(editor):
     editor.html("# Good")
     before = editor.project.snapshot()
     editor.project.write("content/b.md", "{{ nope }}")
-    editor.project.script("broken", "{'x': float('nan')}")
+    editor.project.script("broken", "{'x': {1}}")
     errors = editor.errors(
         "{{ speed.bset }} {{ broken.x }}\n[@nope]\n[x](gone.md)\n$\\nope$\n" + CHART % "size: s\ntext: t"
     )

@@ -8,7 +8,7 @@ from jinja2 import nodes
 
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values.arithmetic import calculate
-from measurepress.articles.values.comparisons import identity, types_in
+from measurepress.articles.values.comparisons import OVERLAP, fails_by_overlap, identity, types_in
 from measurepress.articles.values.filters import Sandbox
 from measurepress.articles.values.formats import formatted
 from measurepress.articles.values.limits import bounded, finite, require_short
@@ -17,6 +17,7 @@ from measurepress.articles.values.picking import Indexes
 from measurepress.articles.values.rounding import EXACT, decimal_of
 from measurepress.articles.values.rows import look_up
 from measurepress.articles.values.wording import Worded, as_data, briefly, in_full, kind_of, phrase
+from measurepress.measuring.imports.columns import Columns
 
 TEST_NAMES = {"lteq": "le", "gteq": "ge", "notin": "in"}  # where a comparison's own name is another
 SANDBOX = Sandbox()
@@ -61,8 +62,7 @@ class Evaluation(NamedTuple):
             case nodes.Filter():
                 return self._filtered(node)
             case nodes.Test():
-                sides = map(self._side, [node.node, *node.args])
-                return TESTS[node.name](*sides, **self._keywords(node))
+                return self._test(node)
             case nodes.And():
                 return self._condition(node.left) and self._condition(node.right)
             case nodes.Or():
@@ -121,6 +121,13 @@ class Evaluation(NamedTuple):
             raise Mistake(f"{spell(node)} is {kind_of(value)}, not true or false; {advice}")
         return value
 
+    def _test(self, node: nodes.Test) -> bool:
+        sides = list(map(self._side, [node.node, *node.args]))
+        holds = TESTS[node.name](*sides, **self._keywords(node))
+        if self.compared is not None and fails_by_overlap(node.name, sides):
+            self.compared.append(OVERLAP)
+        return holds
+
     def _compare(self, node: nodes.Compare) -> bool:
         left_node, left = node.expr, self._side(node.expr)
         for step in node.ops:
@@ -160,8 +167,9 @@ def _combine(symbol: str, left: Any, right: Any) -> Any:
         return formatted(left, *(right if isinstance(right, list) else [right]))
     if symbol == "+" and isinstance(left, str) and isinstance(right, str):
         return _joined([(left, ""), (right, "")])
-    if symbol == "+" and isinstance(left, list) and isinstance(right, list):
-        return bounded(left + right)
+    if symbol == "+" and isinstance(left, list | Columns) and isinstance(right, list | Columns):
+        require_short(len(left) + len(right))
+        return bounded([*left, *right])
     return calculate(symbol, left, right)
 
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.placeholders import MARKS
 from measurepress.articles.values.rounding import EXACT, decimal_of, shifted, to_digits, to_places
+from measurepress.measuring.imports.columns import Columns
 from measurepress.measuring.results import measured_file
 from measurepress.patterns import regex
 
@@ -55,6 +56,8 @@ def is_figure(value: object) -> bool:
 
 
 def kind_of(value: object) -> str:
+    if isinstance(value, Columns):
+        return "a whole table"
     if isinstance(value, list | tuple):
         is_table = value and isinstance(value[0], dict) and not measured_file(value[0])
         return "a whole table" if is_table else "a whole list"

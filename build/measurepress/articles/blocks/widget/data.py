@@ -12,6 +12,7 @@ from measurepress.articles.mistakes import Mistake
 from measurepress.articles.syntax.fields import Field
 from measurepress.articles.values.scope import Needs, Scope, State, unwrapped
 from measurepress.files import digest
+from measurepress.measuring.imports.columns import Columns
 from measurepress.measuring.results import measured_file
 from measurepress.patterns import regex
 
@@ -105,7 +106,7 @@ def _part(name: str | None, written: Any, files: dict[str, Asset], context: Cont
     scope = context.scope
 
     def with_addresses(value: Any) -> Any:
-        if isinstance(value, list | tuple):
+        if isinstance(value, list | tuple | Columns):
             return [with_addresses(item) for item in value]
         if not isinstance(value, dict):
             return value
