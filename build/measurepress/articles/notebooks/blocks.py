@@ -11,7 +11,6 @@ from measurepress.articles.blocks.caption import captioned
 from measurepress.articles.blocks.code import highlighted
 from measurepress.articles.blocks.elements import scrolling
 from measurepress.articles.context import Context
-from measurepress.articles.grid import Grid
 from measurepress.articles.manuscript import printable
 from measurepress.articles.notebooks.frames import Frame
 from measurepress.articles.syntax.fields import Field
@@ -107,9 +106,7 @@ def _output(node: Shows, context: Context) -> Fragment:
     html = _table(node.content, context) if isinstance(node.content, Frame) else _text(node, context)
     if node.counter or node.name == "table":
         html = captioned(node, context, html, context.render(node.caption), needs)
-    content = (
-        Grid(node.content.cells, node.content.numeric) if isinstance(node.content, Frame) else node.content
-    )
+    content = node.content.cells if isinstance(node.content, Frame) else node.content
     return Fragment(html, context.shown(node, name, Needs(), {(): content}))
 
 
