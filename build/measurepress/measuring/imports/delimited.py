@@ -12,18 +12,12 @@ from typing import Any, NamedTuple
 import numpy
 import pandas
 
-from measurepress.measuring.imports.cells import NOT_A_NUMBER, Unreadable, is_numeric
+from measurepress.measuring.imports.cells import Unreadable, is_numeric
+from measurepress.measuring.imports.numerals import CODE, COUNTER, NUMBER, OddCell, as_labels, as_numbers
 
 SAMPLE = 200  # rows
 DELIMITERS = "\t;,|"
-COUNTER = re.compile(r"(?i)(.*[\W_])?(time)?(step|epoch|iter|iteration|episode|update)s?")
-NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
-NEARLY_A_NUMBER = re.compile(r"[-+(]?[$€£]?\d[\d.,'’\s]*[%)]?|tensor\(.*\)")
-CODE = re.compile(r"0\d+")  # such as 007
 DECIMAL_COMMA = re.compile(r"[-+−]?[\d.]*,\d+([eE][-+]?\d+)?")
-DIVERGED = {"nan", "-nan", "inf", "+inf", "-inf", "infinity", "-infinity"}
-TRUTHS = {"true", "false", ""}
-ABSENT = {"", "na", "n/a", "#n/a", "<na>", "null", "none", "-", "–", "—"}
 
 
 class Layout(NamedTuple):
@@ -65,6 +59,8 @@ def _layout(text: str) -> Layout:
             widths = Counter(len(row) for _, row in rows[start:])
             usual = widths.most_common(1)[0][0]
             start = next((at for at in range(start, len(rows)) if _is_header(rows[at][1], usual)), start)
+            if start + 1 < len(rows) and _is_above_header(rows[start][1], rows[start + 1][1]):
+                start += 1
             (line, names), sample = rows[start], [row for _, row in rows[start + 1 :]]
             candidates.append((widths[len(names)], Layout(delimiter, names, line, sample)))
     if candidates:
@@ -82,18 +78,38 @@ def _is_header(row: list[str], usual: int) -> bool:
     return _could_be_header(row) and len(row) >= usual and not all(NUMBER.fullmatch(c) for c in row if c)
 
 
+def _is_above_header(row: list[str], below: list[str]) -> bool:
+    """A spreadsheet's row of headings that each span several columns."""
+    return not all(row[1:]) and len(below) == len(row) and all(cell[:1].isalpha() for cell in below)
+
+
 def _is_cut_short(text: str, layout: Layout) -> bool:
-    """Of a log's last line. One without an end is kept if it looks like the lines before it."""
+    """Of a log's last line, if it has no end. Many editors save a whole one so, which is like the others."""
     if text.endswith("\n") or not layout.sample or not any(map(COUNTER.fullmatch, layout.names)):
         return False
     *before, last = text.rsplit("\n", min(len(layout.sample), SAMPLE))[1:]
-    cells = next((row for _, row in _rows(last, layout.delimiter)), [])
-    if len(cells) < len(layout.names) or last.count('"') % 2 or re.fullmatch(r"[\d.]*[-+.eE]+", cells[-1]):
+    if not (cells := next((row for _, row in _rows(last, layout.delimiter)), [])):
+        return False
+    end, ends = cells[-1], [row[-1] for _, row in _rows("\n".join(before), layout.delimiter)]
+    if (
+        len(cells) < len(layout.names)
+        or last.count('"') % 2
+        or re.fullmatch(r"([\d.]+[eE])?[-+]?", end or "0")
+    ):
         return True
-    ends = [row[-1] for _, row in _rows("\n".join(before), layout.delimiter)]
-    places = [len(re.sub(r"^[^.,]*", "", end)) if end else -1 for end in (*ends, cells[-1])]
-    is_sparse = bool(cells[-1]) and any(ends)  # Then only the filled cells say how long one should be.
-    return places[-1] < min((each for each in places[:-1] if each >= 0 or not is_sparse), default=-1)
+    if not end:
+        return bool(ends) and all(ends)
+    ends = [each for each in ends if NUMBER.fullmatch(each)]
+    has_point = any("." in each for each in ends)
+    *digits, own = (len(each.partition(".")[2] if has_point else each) for each in (*ends, end))
+    lacking = min(digits, default=0) - own if NUMBER.fullmatch(end) else 0
+    is_padded = any(re.search(r"\.\d+0$", each) for each in ends)  # as in 0.50
+    if lacking > 1 or end.endswith(".") or (lacking == 1 and is_padded):
+        return True
+    if lacking == 1 and len(ends) > 2:
+        doubt = f"this line has no end, and its '{end}' is shorter than those above, so it may be cut short"
+        raise Unreadable(f"{doubt}; end the line if it is whole, or else remove it", text.count("\n") + 1)
+    return False
 
 
 def _frame(text: str, layout: Layout) -> Any:
@@ -108,16 +124,19 @@ def _frame(text: str, layout: Layout) -> Any:
     if not any(is_numeric(frame[at]) and frame[at].notna().any() for at in frame):
         is_heading = [frame[at].astype(str).str.strip() == name for at, name in enumerate(names) if name]
         frame = frame[~numpy.all(is_heading, axis=0)]  # A resumed run writes the header again.
+    if any(cell == "Total" for cell in frame[0].tail(1)):
+        line = text.rstrip().count("\n") + 1
+        raise Unreadable("this row of totals would count as a run; remove it", line)
     columns = {}
     for at, name in enumerate(names):
         try:
-            cells_of_column = frame[at] if is_numeric(frame[at]) else _typed(frame[at], has_commas)
-        except _OddNumber as odd:
+            column = frame[at] if is_numeric(frame[at]) else as_numbers(frame[at], name, has_commas)
+        except OddCell as odd:
             line = next((n for n, row in _rows(text, layout.delimiter) if row[at : at + 1] == [odd.text]), 0)
-            advice = f"write it plainly, as in {'1234,5' if has_commas else '1234.5'}"
-            raise Unreadable(f"'{odd.text}' in the column '{name}' is not a number; {advice}", line) from None
-        if name or not _is_filler(cells_of_column):
-            columns[name or f"column {at + 1}"] = cells_of_column
+            raise Unreadable(odd.message, line) from None
+        column = as_labels(frame[at]) if column is None else column
+        if name or not _is_filler(column):
+            columns[name or f"column {at + 1}"] = column
     return pandas.DataFrame(columns).dropna(how="all")
 
 
@@ -145,39 +164,6 @@ def _parsed(text: str, layout: Layout, as_text: set[int]) -> Any:
                 raise Unreadable(f"this row has {len(row)} cells, not {width}; {advice}", line) from None
         line = next((at for at, each in enumerate(text.split("\n"), 1) if each.count('"') % 2), 0)
         raise Unreadable('a quote is never closed; end it with "', line) from None
-
-
-class _OddNumber(Exception):
-    def __init__(self, text: str) -> None:
-        self.text = text
-
-
-def _typed(column: Any, has_commas: bool) -> Any:
-    """Of a column in which pandas found more than plain numbers. "None" can be the name of a method."""
-    which, distinct = pandas.factorize(column)
-    texts = [cell.strip() if isinstance(cell, str) else cell for cell in distinct.tolist()]
-    numbers = [_number(str(text), has_commas) for text in texts]
-    others = [text for text, number in zip(texts, numbers, strict=True) if number is None]
-    has_numbers = any(number is not None and number == number for number in numbers)
-    odd = [text for text in others if NEARLY_A_NUMBER.fullmatch(str(text)) and not CODE.fullmatch(text)]
-    if odd and len(odd) == len(others) and has_numbers:
-        raise _OddNumber(odd[0])
-    if not others and has_numbers:
-        cells = numpy.array([*numbers, numpy.nan])
-    else:
-        truths = {"true": True, "false": False} if {*map(str.lower, map(str, texts))} <= TRUTHS else {}
-        words = [truths.get(str(text).lower(), None if text == "" else text) for text in texts]
-        cells = numpy.array([*words, None], dtype=object)
-    return pandas.Series(cells[which], index=column.index)
-
-
-def _number(text: str, has_commas: bool) -> float | None:
-    if text.lower() in DIVERGED or text.lower() in ABSENT:
-        return NOT_A_NUMBER if text.lower() in DIVERGED else numpy.nan
-    if CODE.fullmatch(text) or (has_commas and "." in text):
-        return None
-    text = text.replace("−", "-").replace(",", "." if has_commas else ",")
-    return float(text) if NUMBER.fullmatch(text) else None
 
 
 def _is_filler(column: Any) -> bool:

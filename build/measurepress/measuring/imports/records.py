@@ -7,13 +7,16 @@ from typing import Any
 
 import pandas
 
-from measurepress.measuring.imports.cells import NOT_A_NUMBER, Unreadable, frame_of
+from measurepress.measuring.imports.cells import NOT_A_NUMBER, Unreadable, is_numeric
+from measurepress.measuring.imports.numerals import COUNTER, OddCell, as_numbers
 
 BATCH = 100_000  # Records take far more memory than the frame that they become.
 _parse = json.JSONDecoder(parse_constant=lambda word: NOT_A_NUMBER).decode
 
 
 def read_json_lines(text: str, say: Callable[[str], None]) -> Any:
+    if text.lstrip().startswith("["):
+        return read_json(text, say)
     lines, frames = text.split("\n"), []
     for start in range(0, len(lines), BATCH):
         records = []
@@ -28,15 +31,15 @@ def read_json_lines(text: str, say: Callable[[str], None]) -> Any:
                 continue
             if type(record) is not dict:
                 raise Unreadable('each line must be one record, such as {"step": 1, "loss": 2.3}', number)
-        frames += [frame_of(records)] if records else []
-    return pandas.concat(frames, ignore_index=True) if frames else pandas.DataFrame()
+        frames += [_frame_of(records)] if records else []
+    return _with_numbers(pandas.concat(frames, ignore_index=True)) if frames else pandas.DataFrame()
 
 
 def read_json(text: str, say: Callable[[str], None]) -> Any:
     try:
         document = _parse(text)
     except json.JSONDecodeError as error:
-        if error.msg == "Extra data" and text.lstrip().partition("\n")[0].rstrip().endswith("}"):
+        if error.msg == "Extra data" and text.lstrip().startswith("{"):
             return read_json_lines(text, say)
         advice = "mend it, or if it is being written, try again"
         raise Unreadable(f"this is not JSON: {_reason(error)}; {advice}", error.lineno) from None
@@ -46,7 +49,7 @@ def read_json(text: str, say: Callable[[str], None]) -> Any:
         raise Unreadable(
             'this JSON is not a table; give a list of records, such as [{"step": 1, "loss": 2.3}]'
         )
-    return frame_of(document)
+    return _with_numbers(_frame_of(document))
 
 
 def _as_records(group: dict[str, Any]) -> list[dict[str, Any]]:
@@ -55,6 +58,34 @@ def _as_records(group: dict[str, Any]) -> list[dict[str, Any]]:
     if len(lengths) > 1 or -1 in lengths:
         return [group]
     return [dict(zip(group, cells, strict=True)) for cells in zip(*group.values(), strict=True)]
+
+
+def _frame_of(records: list[dict[str, Any]]) -> Any:
+    """A group within a record gives columns such as "train/loss"."""
+    frame = pandas.DataFrame(records)
+    if any(isinstance(cell, dict) for _, cells in frame.select_dtypes(include="O").items() for cell in cells):
+        return pandas.DataFrame(list(map(_flat, records)))
+    return frame
+
+
+def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for name, cell in record.items():
+        flat |= _flat(cell, f"{prefix}{name}/") if isinstance(cell, dict) else {prefix + name: cell}
+    return flat
+
+
+def _with_numbers(frame: Any) -> Any:
+    """Loggers write "NaN" and "0.25" in quotes too. Outside a log, a column that is all in quotes is text."""
+    is_log = any(map(COUNTER.fullmatch, frame))
+    for name, cells in frame.items():
+        if not is_numeric(cells) and (is_log or any(type(cell) in (int, float) for cell in cells)):
+            try:
+                numbers = as_numbers(cells, name)
+            except OddCell as odd:
+                raise Unreadable(odd.message) from None
+            frame[name] = cells if numbers is None else numbers
+    return frame
 
 
 def _reason(error: ValueError) -> str:
