@@ -21,6 +21,8 @@ LIBRARIES = (
     "pygments",
     "math_core",
     "pybtex",
+    "PIL",
+    "resvg_py",
     "pylatexenc",
     "nh3",
     "imagesize",

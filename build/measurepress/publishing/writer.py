@@ -23,7 +23,7 @@ def write_site(folder: Path, outputs: Outputs, cache: Cache) -> int:
     written = cache.load("written") or {}  # path -> key and signature; only a short cut
     prefix, aside = f"{folder}/", folder / PARTIAL
     due = [path for path, (key, _) in outputs.items() if written.get(path) != (key, signature(prefix + path))]
-    owned = _read_owned(folder)
+    owned = read_owned(folder)
     if not due and owned == outputs.keys() and not aside.exists():
         return 0
     existed = folder.exists()
@@ -112,7 +112,7 @@ def _parents(path: str) -> list[str]:
     return [path[:index] for index, character in enumerate(path) if character == "/"]
 
 
-def _read_owned(folder: Path) -> set[str]:
+def read_owned(folder: Path) -> set[str]:
     try:
         return set(os.fsdecode((folder / OWN_FILES).read_bytes()).splitlines())
     except FileNotFoundError:

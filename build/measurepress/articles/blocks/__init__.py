@@ -28,6 +28,13 @@ SECTIONS = {  # ::: name
     "explorable": "explorable:EXPLORABLE",
     "step": "step:STEP",
     "when": "when:WHEN",
+    "theorem": "statement:THEOREM",
+    "lemma": "statement:LEMMA",
+    "proposition": "statement:PROPOSITION",
+    "corollary": "statement:COROLLARY",
+    "definition": "statement:DEFINITION",
+    "example": "statement:EXAMPLE",
+    "proof": "statement:PROOF",
 }
 OTHERS: dict[type[Node], str] = {
     nodes.Citation: "citation:CITATION",
