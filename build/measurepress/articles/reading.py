@@ -19,6 +19,7 @@ from measurepress.articles.syntax.front_matter import FrontMatter, read_front_ma
 from measurepress.articles.syntax.nodes import TOO_DEEP, Parts, Value, walk
 from measurepress.articles.title import read_title, take_title, with_values
 from measurepress.articles.values.scope import Scope
+from measurepress.articles.words import read_words
 from measurepress.files import digest
 from measurepress.notebook_files import is_notebook
 from measurepress.patterns import regex
@@ -66,7 +67,8 @@ class ArticleReader:
             front = front._replace(draft=True)
         if front.draft and not self.materials.drafts:
             return blank._replace(draft=True), None
-        document = Document(manuscript.vocabulary, self.emphasis, mistakes)
+        say = read_words(manuscript.files)
+        document = Document(manuscript.vocabulary, self.emphasis, mistakes, say)
         parts = manuscript.parse(document, front.body_start)
         field = front.fields.get("summary")
         lede = document.read_line(field.text(), field.line) if field else []
@@ -94,7 +96,9 @@ class ArticleReader:
 
 def _open_page(source: str, manuscript: Manuscript, parts: Parts, memo: Memo, mistakes: Mistakes) -> Context:
     materials, block_of = manuscript.materials, manuscript.block_of
-    anchors = assign_anchors({node: block_of(node).counter for node in walk(parts)}, mistakes)
+    anchors = assign_anchors(
+        {node: block_of(node).counter for node in walk(parts)}, mistakes, read_words(manuscript.files)
+    )
     page = Page(source, parts, materials, block_of, anchors, manuscript.files, memo, mistakes)
     lets = let.definitions(parts, "let", mistakes)
     top = Context(page, Scope(materials.results, lets, variables=manuscript.variables), [])

@@ -1,1 +1,1 @@
-"""Notebook files, their outputs, and running their cells. Only `shell` needs more than Python's library."""
+"""Notebook files and their outputs, on the standard library alone, for both the build and a run."""

@@ -72,7 +72,7 @@ def markdown_parts(text: str, line: int, page: Document) -> Parts:
     """Nothing, if it holds what an article's Markdown refuses. It is then shown as text."""
     mistakes, parts = Mistakes(), Parts()
     with mistakes.at(line):
-        document = Document(Vocabulary((), (), ()), page.spans.emphasis, mistakes)
+        document = Document(Vocabulary((), (), ()), page.spans.emphasis, mistakes, page.say)
         parts = _inert(document.read(printable(text).split("\n"), line), line)
     return [] if mistakes.found else parts
 

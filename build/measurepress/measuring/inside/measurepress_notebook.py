@@ -10,7 +10,8 @@ import measurepress_notes as notes
 
 # Under `python build.py` the package is not installed.
 sys.path.append(os.path.dirname(os.path.dirname(os.path.dirname(notes.HERE))))
-from measurepress.notebooks.execution import run_notebook
+from measurepress_cells import run_notebook
+
 from measurepress.notebooks.reading import read_notebook
 
 sys.path.pop()

@@ -31,7 +31,7 @@ def run_notebook(request: dict[str, Any]) -> dict[str, Any]:
     """Returns the outputs of each cell, and the variables that the text names."""
     if request["terminal"]:
         raise BadResult("a notebook cannot be run in the terminal; open it in Jupyter, and use %debug there")
-    from measurepress.notebooks.shell import Shell
+    from measurepress_shell import Shell
 
     declared, attachments, root = request["declared"], request["attachments"], request["root"]
     shell, loading.given = Shell.start(request["work"]), request["arguments"]
