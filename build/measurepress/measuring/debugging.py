@@ -12,7 +12,7 @@ from measurepress import measuring
 from measurepress.cores import count_cores
 from measurepress.measuring.freshness import Measurements
 from measurepress.measuring.running.arguments import Source, make_job
-from measurepress.measuring.running.launcher import command_for, folder_of
+from measurepress.measuring.running.processes import Python
 from measurepress.measuring.running.runner import collect_run, describe_failure
 from measurepress.measuring.scripts import Params, Script, label
 from measurepress.measuring.storage import checkpoints
@@ -25,6 +25,8 @@ LONGEST_ANSWER = 4000
 def debug(project: Project, name: str, choices: list[str]) -> None:
     measurements = measuring.assess(project)
     script = measurements.statuses[measuring.select(measurements, [name])[0]].script
+    if script.kind == "import":
+        raise ProblemsFound(script.problem(f"{name} is an import, and has no code to debug"))
     params = _choose_point(script, choices)
     with tempfile.TemporaryDirectory(prefix="measurepress-") as folder:
         value = _Debugger(measurements, Path(folder)).run(script, params).run.value
@@ -63,17 +65,21 @@ class _Debugger:
         def source_of(other: Script, point: Params) -> Source:
             return self._upstream(other, point, needs_files=f"{other.name}_files" in script.parameters)
 
+        if script.kind == "import":
+            from measurepress.measuring.imports.reading import import_run
+
+            return Source.stored(
+                self.project, script.name, import_run(script, self.measurements.fingerprints)
+            )
         job = replace(make_job(script, params, source_of, "it is being debugged"), threads=count_cores())
         work = Path(tempfile.mkdtemp(dir=self.folder))
         job.write_request(self.project.root, work, {})
         print(f"Running {job.title}")
-        command = command_for(self.project.root, script, "worker", str(work), "terminal")
-        environment = job.environment | {"PYTHONDONTWRITEBYTECODE": "1"}
+        python = Python(self.project.root, script, job.environment | {"PYTHONDONTWRITEBYTECODE": "1"})
+        command = python.command("worker", str(work), "terminal")
         handler = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the debugger's
         try:
-            status = subprocess.run(
-                command, cwd=folder_of(self.project.root, script), env=environment
-            ).returncode
+            status = subprocess.run(command, cwd=python.folder, env=python.environment).returncode
         finally:
             signal.signal(signal.SIGINT, handler)
         if not (work / "reply.json").exists():

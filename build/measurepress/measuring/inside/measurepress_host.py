@@ -1,7 +1,8 @@
 """Imports a script's libraries once, and forks for each of its points. Linux only.
 
-`python measurepress_host.py KIND SCRIPT [cold]`, with a socket as its standard input. Each message on that is
-a point's folder, with two descriptors: its output, and a line on which its exit status goes back.
+`python measurepress_host.py KIND SCRIPT ROUND [cold]`, with a socket as its standard input. Each message on
+that is the number of a round and a point's folder, with two descriptors: its output, and a line on which its
+exit status goes back. In a new round files may have changed, and the answer may be "outdated".
 
     host ── keeper ── point
 """
@@ -21,19 +22,18 @@ import measurepress_kernel as kernel
 import measurepress_notes as notes
 import measurepress_tracer as tracer
 import measurepress_worker as worker
-from measurepress_preload import is_safe_to_fork, preload
+from measurepress_follower import Follower, Hindered
+from measurepress_warmth import Warmth, is_safe_to_fork
+from measurepress_wrappers import watch_path_texts
 
 
-def warm_up(producer: Any, script: str) -> Callable[[], None]:
+def warm_up(warmth: Warmth) -> None:
     """Starts afresh without libraries if they fail to load, or cannot be forked."""
     environment = dict(os.environ)
-    gc.disable()
     with suppress(Exception):
-        with tracer.paused():
-            source = producer.opening(script)
-        reseed = preload(source)
+        warmth.preload()
         if is_safe_to_fork():
-            return reseed
+            return
     os.execve(sys.executable, [sys.executable, *sys.argv, "cold"], environment)
 
 
@@ -51,8 +51,9 @@ def keep(producer: Any, work: Path, output: int, line: socket.socket, reseed: Ca
         os.close(say_seized)
         os.setsid()
         kernel.end_with_parent()
-        if os.read(seized, 1):
-            kernel.report_my_calls()
+        is_reported = os.read(seized, 1) and kernel.report_my_calls()
+        if not is_reported and os.environ.get("MEASUREPRESS_WATCH") != "0":  # or it is done already
+            watch_path_texts()
         os.close(seized)
         gc.enable()
         reseed()
@@ -73,36 +74,46 @@ def keep(producer: Any, work: Path, output: int, line: socket.socket, reseed: Ca
         os.write(say_seized, b"!")
     os.close(say_seized)
     threading.Thread(target=await_hang_up, daemon=True).start()
-    status = os.waitstatus_to_exitcode(kernel.follow(point))
+    try:
+        answer = str(os.waitstatus_to_exitcode(Follower().follow(point)))
+    except Hindered as reason:
+        notes.note("blind", "")
+        answer = str(reason)
     with suppress(OSError):
         os.killpg(point, signal.SIGKILL)  # whatever the script left running
     with suppress(OSError):
-        line.sendall(str(status).encode())
+        line.sendall(os.fsencode(answer))
     os._exit(0)
 
 
-def main(kind: str, script: str, is_cold: str = "") -> None:
+def main(kind: str, script: str, first_round: str, is_cold: str = "") -> None:
     kernel.end_with_parent()
     producer = worker.enter(kind, script)
-    reseed = (lambda: None) if is_cold else warm_up(producer, script)
+    gc.disable()
+    warmth = Warmth(lambda: producer.opening(script))
+    if not is_cold:
+        warm_up(warmth)
+    warmth.remember()
     for stream in (1, 2):  # so far they were the first point's
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     gc.freeze()  # so that a point's collections do not copy every page
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     requests = socket.socket(fileno=os.dup(0))
+    checked_in, is_current = first_round.encode(), True
     while True:
-        folder, descriptors, *_ = socket.recv_fds(requests, kernel.PATH_MAX, 2)
-        if not folder:
+        message, descriptors, *_ = socket.recv_fds(requests, kernel.PATH_MAX, 2)
+        if not message:
             os._exit(0)
-        if not os.fork():
+        this_round, _, folder = message.partition(b" ")
+        if this_round != checked_in:
+            checked_in, is_current = this_round, is_current and warmth.is_current()
+        if not is_current:
+            with suppress(OSError):
+                os.write(descriptors[1], b"outdated")
+        elif not os.fork():
             requests.close()
-            keep(
-                producer,
-                Path(os.fsdecode(folder)),
-                descriptors[0],
-                socket.socket(fileno=descriptors[1]),
-                reseed,
-            )
+            line = socket.socket(fileno=descriptors[1])
+            keep(producer, Path(os.fsdecode(folder)), descriptors[0], line, warmth.reseed)
         for descriptor in descriptors:
             os.close(descriptor)
 

@@ -35,7 +35,18 @@ def die_with_parent() -> None:
             os.killpg(0, signal.SIGKILL)
         os._exit(1)
 
+    # On Linux a new program inherits the peak memory of the one that started it, but a fork does not.
+    if sys.platform == "linux" and not (point := os.fork()):
+        return os.close(lifeline)
     threading.Thread(target=wait, daemon=True).start()
+    if sys.platform == "linux":
+        status = os.waitstatus_to_exitcode(os.waitpid(point, 0)[1])
+        if status < 0:
+            os.kill(os.getpid(), -status)
+        os._exit(status)
+    if sys.platform == "win32":
+        with tracer.paused():
+            __import__("measurepress_windows").end_descendants_with_me()
 
 
 def enter(kind: str, script: str) -> Any:
@@ -97,7 +108,8 @@ def describe_crash(error: BaseException) -> dict[str, Any]:
 def run_point(producer: Any, work: Path, terminal: bool = False) -> NoReturn:
     setup = json.loads((work / "setup.json").read_bytes())
     attachments = Attachments(work, setup["attached"])
-    request = read_request(work, attachments) | {"terminal": terminal}
+    request = read_request(work, attachments)
+    request["terminal"] = terminal
     os.environ.update(setup["variables"])
     sys.argv = [request["script"]]
     provenance: dict[str, Any] = {}
@@ -105,10 +117,11 @@ def run_point(producer: Any, work: Path, terminal: bool = False) -> NoReturn:
     try:
         returned = producer.produce(request, provenance)
         seconds = time.perf_counter() - started
-        (work / "value.json").write_bytes(encode(returned, attachments).encode())
+        (work / "value.json").write_bytes(getattr(producer, "encode", encode)(returned, attachments).encode())
         told = {str(name): str(text) for name, text in provenance.items()}
         reply = {
             "seconds": seconds,
+            "process": process,
             "hardware": describe_hardware(),
             "told": told,
             "attached": attachments.names,

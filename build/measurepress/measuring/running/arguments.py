@@ -35,7 +35,11 @@ def make_job(
     for name, other in script.upstream.items():
         sources = [source_of(other, point) for point in other.points(params)]
         many = bool(other.axes.keys() - params.keys())
-        if name in script.parameters and name not in params:
+        if name in script.parameters and name not in params and other.kind == "import":
+            from measurepress.measuring.imports.stored import rows_of
+
+            arguments[name] = rows_of(sources[0].run.value)
+        elif name in script.parameters and name not in params:
             arguments[name] = [source.run.row for source in sources] if many else sources[0].run.row
             attached |= {
                 file: f"{source.attached}/{file}" for source in sources for file in source.run.attached

@@ -25,6 +25,7 @@ from filelock import FileLock
 from measurepress.cores import count_cores
 from measurepress.files import digest
 from measurepress.measuring.running.jobs import Job, Outcome
+from measurepress.measuring.running.launcher import Launcher
 from measurepress.measuring.running.libraries import installed_version
 from measurepress.measuring.running.runner import Runner
 from measurepress.measuring.running.snapshot import project_files
@@ -75,6 +76,9 @@ class Cluster:
             _run_on_worker, parcel, archives, key=f"{job.script.name}-{uuid.uuid4().hex}"
         )
         return self._threads.submit(_collect, job, remote, work, say)
+
+    def end(self, work: Path) -> None:
+        """Dask cannot stop a task that has begun. `close` ends the points on each worker."""
 
     def close(self) -> None:
         try:
@@ -185,8 +189,9 @@ def _run_on_worker(parcel: _Parcel, archives: dict[str, bytes]) -> tuple[Outcome
     (project.cache_dir / "work").mkdir(exist_ok=True)
     log: deque[str] = deque(maxlen=MAX_LOG_LINES)
     with tempfile.TemporaryDirectory(dir=project.cache_dir / "work") as name:
-        job = replace(parcel.job, threads=max(count_cores() // _slots_on_this_host(worker), 1))
-        runner = _runners.setdefault(parcel.session, Runner(Fingerprints(project)))
+        slots, cores = _slots_on_this_host(worker) if parcel.job.has_company else 1, count_cores()
+        job = replace(parcel.job, threads=max(cores // slots, 1))
+        runner = _runners.setdefault(parcel.session, Runner(Fingerprints(project), Launcher(project), cores))
         outcome = runner.run(job, Path(name), log.append)
         files = (file for folder in ("files", "attached") for file in Path(name, folder).rglob("*"))
         return outcome, list(log), _zip(Path(name), filter(Path.is_file, files))
@@ -206,5 +211,5 @@ def _unzip(data: bytes, root: Path) -> None:
 
 def _tidy_worker(session: str, dask_worker: Any) -> None:
     if runner := _runners.pop(session, None):
-        runner.stop()
+        runner.launcher.close()
     shutil.rmtree(Path(dask_worker.local_directory, session), ignore_errors=True)

@@ -19,6 +19,10 @@ def chosen_by_user() -> dict[str, str]:
     return {name: os.environ[name] for name in (*THREAD_LIMITS, "PYTHONHASHSEED") if name in os.environ}
 
 
+def wants_no_company(script: Script) -> bool:
+    return bool(script.declared.get("ALONE", script.declared.get("TIMINGS")))
+
+
 @dataclass(frozen=True)
 class Job:
     script: Script

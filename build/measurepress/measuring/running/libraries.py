@@ -12,6 +12,12 @@ def versions_of(modules: Iterable[str]) -> dict[str, str]:
     return {name: version for module in libraries for name, version in _distributions_of(module)}
 
 
+def forget_versions() -> None:
+    """A library may have been upgraded since this process last asked."""
+    for cached in (_distributions_of, _providers, installed_version):
+        cached.cache_clear()
+
+
 @cache
 def _distributions_of(module: str) -> list[tuple[str, str]]:
     if version := installed_version(module):  # the usual case, and a hundred times as quick

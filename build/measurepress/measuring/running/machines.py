@@ -7,6 +7,7 @@ from typing import Protocol
 
 from measurepress.cores import count_cores
 from measurepress.measuring.running.jobs import Job, Outcome
+from measurepress.measuring.running.launcher import Launcher
 from measurepress.measuring.running.runner import Runner
 from measurepress.measuring.tracking.fingerprints import Fingerprints
 
@@ -17,19 +18,28 @@ class Machines(Protocol):
 
     def start(self, job: Job, work: Path, say: Callable[[str], None]) -> Future[Outcome]: ...
 
+    def end(self, work: Path) -> None: ...
+
     def close(self) -> None: ...
 
 
 class ThisMachine:
-    def __init__(self, fingerprints: Fingerprints, jobs: int | None) -> None:
+    def __init__(
+        self, fingerprints: Fingerprints, jobs: int | None, launcher: Launcher | None = None
+    ) -> None:
         self.cores = count_cores()
         self.slots = jobs or self.cores
-        self._runner = Runner(fingerprints)
+        self._owns, launcher = not launcher, launcher or Launcher(fingerprints.project)
+        self._launcher, self._runner = launcher, Runner(fingerprints, launcher, self.cores)
         self._threads = ThreadPoolExecutor(self.slots)
 
     def start(self, job: Job, work: Path, say: Callable[[str], None]) -> Future[Outcome]:
         return self._threads.submit(self._runner.run, job, work, say)
 
+    def end(self, work: Path) -> None:
+        self._launcher.end(work)
+
     def close(self) -> None:
-        self._runner.stop()
         self._threads.shutdown()
+        if self._owns:
+            self._launcher.close()

@@ -2,23 +2,41 @@
 
 import sys
 import time
+from collections.abc import Callable
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from measurepress.measuring.results import duration
 from measurepress.measuring.running.jobs import Job
 from measurepress.measuring.running.plan import Plan
-from measurepress.measuring.scripts import label
+from measurepress.measuring.scripts import Script, label
 from measurepress.measuring.storage.runs import Run
 from measurepress.patterns import regex
+from measurepress.problems import Problem
 
 STEP = regex(r"(?:step|epoch|iter\w*) (\d+) ?/ ?([1-9]\d*)|.*\| (\d+)/([1-9]\d*) \[")  # the second is tqdm's
 QUIET_SECONDS = 30
 
 
+class State(NamedTuple):
+    """How far one measurement is."""
+
+    name: str
+    done: float  # in points, with a share for each running point that reports its steps
+    total: int
+    line: str = ""  # the last that it printed
+    time_left: str = ""  # of all the measurements, such as "about 3 min left"
+    problem: Problem | None = None  # why it failed
+    traceback: str = ""
+
+
+Listener = Callable[[State], None]
+
+
 class Progress:
-    def __init__(self, plan: Plan, slots: int) -> None:
-        self.slots = slots
+    def __init__(self, plan: Plan, slots: int, listen: Listener | None = None) -> None:
+        self.slots, self._listen = slots, listen
+        self._states: dict[str, State] = {}
         self.left = {name: dict(points) for name, points in plan.expected.items()}
         self.took: dict[str, list[float]] = {name: [] for name in plan.expected}
         self.running: dict[tuple[str, str], tuple[float, float]] = {}  # started at, share done
@@ -41,10 +59,13 @@ class Progress:
         self.last_line = time.monotonic()
         print(line + "\n", end="")  # in one write, as several threads speak
 
-    def open(self, name: str, points: list[str], cause: str) -> None:
+    def open(self, script: Script, points: list[str], cause: str) -> None:
+        name, verb = script.name, "Importing" if script.kind == "import" else "Measuring"
         self.left[name] = {point: self.left[name].get(point) for point in points}
         if points:
-            self.say(f"Measuring {name}{f' at {len(points)} points' if len(points) > 1 else ''}: {cause}")
+            self.say(f"{verb} {name}{f' at {len(points)} points' if len(points) > 1 else ''}: {cause}")
+            self._states[name] = State(name, 0, len(points))
+            self._tell(name)
             if self.bars:
                 self.tasks[name] = self.bars.add_task(name, total=len(points), left="")
 
@@ -53,6 +74,8 @@ class Progress:
 
     def hear(self, job: Job, line: str) -> None:
         key = job.script.name, label(job.params)
+        if line:
+            self._tell(job.script.name, line=line)
         if (step := STEP.match(line)) and key in self.running:
             done, total = (int(number) for number in step.groups() if number)
             self.running[key] = self.running[key][0], min(done / total, 1)
@@ -72,15 +95,26 @@ class Progress:
             if not self.bars:
                 self.say(f"  {job.title} took {duration(run.provenance['seconds'])}{self._time_left(', ')}")
 
+    def fail(self, name: str, problem: Problem, traceback: str) -> None:
+        print(traceback, end="", file=sys.stderr)
+        self._tell(name, problem=problem, traceback=traceback)
+
     def close(self) -> None:
         if self.bars:
             self.bars.stop()
 
+    def _tell(self, name: str, **news: Any) -> None:
+        if self._listen:
+            self._states[name] = self._states[name]._replace(**news)
+            self._listen(self._states[name])
+
     def _draw(self, name: str) -> None:
-        if self.bars:
+        if self.bars or self._listen:
             partly = sum(share for (owner, _), (_, share) in list(self.running.items()) if owner == name)
-            left = self._time_left("") if self.left[name] else ""
-            self.bars.update(self.tasks[name], completed=len(self.took[name]) + partly, left=left)
+            done, left = len(self.took[name]) + partly, self._time_left("") if self.left[name] else ""
+            self._tell(name, done=done, time_left=left)
+            if self.bars:
+                self.bars.update(self.tasks[name], completed=done, left=left)
 
     def _time_left(self, lead: str) -> str:
         made, seconds, certain = self._estimate

@@ -5,14 +5,18 @@ import os
 import platform
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from measurepress.files import file_digest
 from measurepress.measuring.running.gpus import Gpus
 from measurepress.measuring.running.jobs import Job, Outcome
-from measurepress.measuring.running.launcher import Launcher, Say
+from measurepress.measuring.running.launcher import Ending, Launcher
 from measurepress.measuring.running.libraries import versions_of
+from measurepress.measuring.running.processes import Python, Say
+from measurepress.measuring.running.repeats import Turns, set_aside
+from measurepress.measuring.running.timings import Watched, needs_plain_run
 from measurepress.measuring.storage.runs import Run
 from measurepress.measuring.tracking import reach
 from measurepress.measuring.tracking.clues import Clues
@@ -23,20 +27,68 @@ from measurepress.problems import Problem
 
 
 class Runner:
-    def __init__(self, fingerprints: Fingerprints) -> None:
+    def __init__(self, fingerprints: Fingerprints, launcher: Launcher, cores: int) -> None:
         self.fingerprints, self.project = fingerprints, fingerprints.project
-        self._launcher, self._gpus = Launcher(self.project.root), Gpus()
-
-    def stop(self) -> None:
-        self._launcher.stop()
+        self.launcher, self._cores = launcher, cores
+        self._gpus, self._turns = Gpus(), Turns()
+        self._hindered: set[str] = set()  # the measurements that cannot run while the kernel reports
 
     def run(self, job: Job, work: Path, say: Say) -> Outcome:
         """`work` is an empty folder under .cache/work/. The run's files are left in it."""
         with self._gpus.lend(job.has_company) as variables:
             job.write_request(self.project.root, work, variables)
             started = (work / "setup.json").stat().st_ctime_ns
-            ending = self._launcher.run(job.script, work, job.environment, say)
-        trace = read_trace(ending.notes)
+            with self._turns.together():
+                ending = self._watch(job, work, say)
+                trace = read_trace(ending.notes)
+                if not self._needs_plain_run(job, work, ending, trace):
+                    return self._conclude(job, work, ending, trace, started)
+            say("it returns a time or a size, so it runs once more without being watched")
+            is_shy = job.script.declared.get("ALONE") is not False
+            with self._turns.alone() if is_shy else self._turns.together():
+                environment = (replace(job, threads=self._cores) if is_shy else job).environment
+                with set_aside(self._made(trace), work):
+                    plain = self.launcher.run_plain(
+                        Python(self.project.root, job.script, environment), work, say
+                    )
+                return self._conclude(job, work, plain, trace, started)
+
+    def _watch(self, job: Job, work: Path, say: Say) -> Ending:
+        python = Python(self.project.root, job.script, job.environment)
+        without_kernel = replace(python, environment=job.environment | {"MEASUREPRESS_WATCH": "0"})
+        ending = self.launcher.run_watched(
+            without_kernel if job.script.name in self._hindered else python, work, say
+        )
+        if not ending.hindrance:
+            return ending
+        say(f"{ending.hindrance}, so it starts again with only Python's own reads watched")
+        self._hindered.add(job.script.name)
+        with set_aside(self._made(read_trace(ending.notes)), work):
+            return self.launcher.run_watched(without_kernel, work, say)
+
+    def _needs_plain_run(self, job: Job, work: Path, ending: Ending, trace: Trace) -> bool:
+        if ending.status or not (work / "reply.json").exists() or self._misconduct(job, trace):
+            return False
+        reply = json.loads((work / "reply.json").read_bytes())
+        code = [path for path, touch in trace.touched.items() if "code" in touch.verbs]
+        return "error" not in reply and needs_plain_run(
+            Watched(job.script, work / "notes", reply["seconds"], reply["process"], code)
+        )
+
+    def _made(self, trace: Trace) -> list[str]:
+        """The new files in the project. None if it removed an old one, which it may have renamed."""
+        written = {path: touch.verbs for path, touch in trace.touched.items() if trace.is_written(path)}
+        if any(verbs.get("write") and not os.path.lexists(path) for path, verbs in written.items()):
+            return []
+        inside, ours = os.path.join(self.project.root, ""), os.path.join(self.project.cache_dir, "work", "")
+        return [
+            path
+            for path, verbs in written.items()
+            if path.startswith(inside) and not path.startswith(ours) and "__pycache__" not in path
+            if not next(iter(verbs.values())) and verbs.keys() != {"write", "append to nothing"}
+        ]
+
+    def _conclude(self, job: Job, work: Path, ending: Ending, trace: Trace, started: int) -> Outcome:
         clues = Clues(self.project, trace, set(_texts([job.params, job.arguments])), job.environment)
         inputs = gather_inputs(job.script, clues, self.fingerprints, started)
         if problem := self._misconduct(job, trace):

@@ -1,24 +1,33 @@
 """Runs the stale points in dependency order, several at a time."""
 
+import json
+import re
 import shutil
-import sys
 import tempfile
 from collections import deque
+from collections.abc import Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from measurepress.measuring.freshness import Measurements, Status
 from measurepress.measuring.running.arguments import Source, make_job
-from measurepress.measuring.running.jobs import Job, Outcome
+from measurepress.measuring.running.hosts import is_in_use
+from measurepress.measuring.running.jobs import Job, Outcome, wants_no_company
 from measurepress.measuring.running.machines import Machines
 from measurepress.measuring.running.plan import Plan
+from measurepress.measuring.running.processes import Say
 from measurepress.measuring.running.progress import Progress
 from measurepress.measuring.running.recorder import Recorder
 from measurepress.measuring.scripts import Params, Script, label
 from measurepress.measuring.storage import checkpoints
 from measurepress.problems import Problem, ProblemsFound
+
+
+class Cancelled(Exception):
+    """The points that had finished are kept."""
 
 
 class Schedule:
@@ -32,23 +41,59 @@ class Schedule:
         self.queue: deque[Job] = deque()
         self.running: dict[Future[Outcome], tuple[Job, Path]] = {}
         self.failed: dict[str, Problem] = {}
+        self._is_cancelled = False
+        self._unwanted: set[str] = set()
 
     def run(self) -> None:
         work = self.project.cache_dir / "work"
         self.recorder.record_interrupted(work)
-        shutil.rmtree(work, ignore_errors=True)
-        work.mkdir(parents=True)
+        work.mkdir(parents=True, exist_ok=True)
+        for left in (each for each in work.iterdir() if not is_in_use(each)):
+            shutil.rmtree(left, ignore_errors=True) if left.is_dir() else left.unlink()
+        try:
+            self._run_all(work)
+        finally:
+            self._end_points(None)
+        if self._is_cancelled and (self.open or self.waiting):
+            raise Cancelled
+        if self.failed:
+            raise ProblemsFound(*self.failed.values())
+
+    def cancel(self, names: Collection[str] | None) -> None:
+        """From any thread."""
+        self._is_cancelled = True
+        self._unwanted.update(self.plan.expected if names is None else names)
+        self._end_points(self._unwanted)
+
+    def readers_of(self, paths: Collection[Path]) -> set[str]:
+        """From any thread."""
+        readers = set()
+        for job, folder in list(self.running.values()):
+            if job.script.kind == "script" and self.project.root / job.script.path in paths:
+                readers.add(job.script.name)
+            with suppress(FileNotFoundError):
+                notes = (folder / "notes").read_bytes()
+                if any(_has_only_read(notes, path) for path in paths):
+                    readers.add(job.script.name)
+        return readers
+
+    def _end_points(self, names: Collection[str] | None) -> None:
+        for job, folder in list(self.running.values()):
+            if names is None or job.script.name in names:
+                self.machines.end(folder)
+
+    def _run_all(self, work: Path) -> None:
         while True:
-            self._open_ready()
-            self._start_jobs(work)
+            if not self._is_cancelled:
+                self._open_ready()
+                self._start_jobs(work)
             if not self.running:
                 break
+            self._end_points(self._unwanted)  # one may have started just as it was cancelled
             for future in wait(self.running, timeout=1, return_when=FIRST_COMPLETED).done:
                 job, folder = self.running.pop(future)
                 self._finish(job, future.result(), folder)
                 shutil.rmtree(folder, ignore_errors=True)
-        if self.failed:
-            raise ProblemsFound(*self.failed.values())
 
     def _open_ready(self) -> None:
         """Look again at each measurement whose upstream is done: an unchanged result spares it a run."""
@@ -67,7 +112,7 @@ class Schedule:
                     _ = run.value  # while the file is there: the report of changes needs the old values
             points = [params for params in script.points() if label(params) in status.causes]
             self.queue += [self._job(status, params) for params in points]
-            self.progress.open(name, list(status.causes), status.cause)
+            self.progress.open(script, list(status.causes), status.cause)
             self._close_if_done(status)
 
     def _job(self, status: Status, params: Params) -> Job:
@@ -92,11 +137,23 @@ class Schedule:
             job = replace(job, threads=max(self.machines.cores // together, 1), has_company=together > 1)
             folder = Path(tempfile.mkdtemp(dir=work))
             self.progress.start(job)
-            self.running[self.machines.start(job, folder, partial(self.progress.hear, job))] = job, folder
+            start = self._import if job.script.kind == "import" else self.machines.start
+            self.running[start(job, folder, partial(self.progress.hear, job))] = job, folder
+
+    def _import(self, job: Job, work: Path, say: Say) -> Future[Outcome]:
+        """An import runs none of the user's code, and its logs are on this machine, so it is read here."""
+        from measurepress.measuring.imports.reading import import_run
+
+        done = Future[Outcome]()
+        try:
+            done.set_result(Outcome(import_run(job.script, self.measurements.fingerprints, say)))
+        except ProblemsFound as found:
+            done.set_result(Outcome(problem=found.problems[0]))
+        return done
 
     def _company_of(self, job: Job) -> int:
         """How many jobs could come to run at once with this one, itself included."""
-        if job.script.declared.get("ALONE"):
+        if wants_no_company(job.script):
             return 1
         # The last point of a sweep gets as many threads as the first, and so the same rounding.
         together = max(len(self.queue) + len(self.running), len(self.plan.expected[job.script.name]))
@@ -106,7 +163,8 @@ class Schedule:
 
     def _finish(self, job: Job, outcome: Outcome, folder: Path) -> None:
         name, status = job.script.name, self.open[job.script.name]
-        outcome = self.recorder.record(job, outcome)
+        if job.script.kind != "import":
+            outcome = self.recorder.record(job, outcome)
         if outcome.run:
             checkpoints.keep_files(self.project, name, outcome.run, folder)
             status.runs[label(job.params)], status.unsaved = outcome.run, "it has new points"
@@ -115,7 +173,7 @@ class Schedule:
                 checkpoints.keep_point(self.project, name, outcome.run)
             self._close_if_done(status)
         self.progress.finish(job, outcome.run)  # only now: a point that is said to be done outlasts a kill
-        if not outcome.run:
+        if not outcome.run and name not in self._unwanted:
             self._retry_or_fail(job, outcome)
 
     def _retry_or_fail(self, job: Job, outcome: Outcome) -> None:
@@ -134,7 +192,7 @@ class Schedule:
 
     def _fail(self, name: str, problem: Problem, traceback: str = "") -> None:
         if name not in self.failed:
-            print(traceback, end="", file=sys.stderr)
+            self.progress.fail(name, problem, traceback)
             self.failed[name] = problem
             self.queue = deque(other for other in self.queue if other.script.name != name)
 
@@ -149,4 +207,12 @@ class Schedule:
 
 def _runs_alone(job: Job) -> bool:
     """A repeat does, lest another point change its inputs again."""
-    return job.is_repeat or bool(job.script.declared.get("ALONE"))
+    return job.is_repeat or wants_no_company(job.script)
+
+
+def _has_only_read(notes: bytes, path: Path) -> bool:
+    """A file that the run also writes is changing through its own doing."""
+    verbs = set(re.findall(rb'\["(\w+)",' + re.escape(json.dumps(str(path)).encode()), notes))
+    if b"excused" in verbs:  # The kernel saw it opened, but only code counts: a notebook's prose does not.
+        return b"code" in verbs
+    return b"read" in verbs and verbs.isdisjoint({b"write", b"append", b"update"})

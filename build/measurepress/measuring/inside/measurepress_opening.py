@@ -1,19 +1,13 @@
-"""Imports, once for all the points of a script, the libraries that each would begin by importing."""
+"""Finds the libraries that each point of a script would begin by importing."""
 
 import ast
-import os
-import random
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import Any
 
 from measurepress_notes import is_own
-from measurepress_tracer import paused
 
-FORK_SAFE_THREADS = ("jemalloc",)
 Import = ast.Import | ast.ImportFrom
 
 
@@ -83,58 +77,3 @@ def _is_inert(statement: ast.stmt) -> bool:
                 for node in ast.walk(statement)
             )
     return False
-
-
-def preload(source: str) -> Callable[[], None]:
-    """Returns what each forked point must call, lest all draw the same "random" numbers."""
-    unseeded: list[random.Random] = []
-    seed: Any = random.Random.seed
-
-    def remember(generator: random.Random, value: object = None, *rest: Any, **options: Any) -> None:
-        if value is None:
-            unseeded.append(generator)
-        seed(generator, value, *rest, **options)
-
-    random.Random.seed = remember  # type: ignore[method-assign,assignment]
-    try:
-        _import_opening(source)
-    finally:
-        random.Random.seed = seed  # type: ignore[method-assign]
-
-    def reseed() -> None:
-        for generator in unseeded:
-            generator.seed()
-        if numpy_random := sys.modules.get("numpy.random"):
-            numpy_random.seed()
-        if torch := sys.modules.get("torch"):
-            torch.default_generator.seed()
-
-    return reseed
-
-
-def _import_opening(source: str) -> None:
-    opening = Opening()
-    statements: list[Import] = []
-    with paused(), suppress(SyntaxError, ValueError):  # the point itself will report it
-        for statement in opening.of_source(source):
-            statements.append(statement)
-    for statement in statements:
-        exec(compile(ast.Module([statement], []), __file__, "exec"), {})
-    code = b"".join(opening.sources.values())
-    if "torch" in sys.modules and b"optim" in code and b"environ" not in code:
-        __import__("torch._dynamo")  # the first optimiser does, and it takes as long as torch itself
-
-
-def is_safe_to_fork() -> bool:
-    """A thread does not survive a fork, and may hold a lock when it happens. Nor does CUDA."""
-    torch = sys.modules.get("torch")
-    if torch and torch.cuda.is_initialized():
-        return False
-    if not (trial := os.fork()):  # OpenBLAS ends its threads at the first fork, and starts them when needed
-        os._exit(0)
-    os.waitpid(trial, 0)
-    names = []
-    for thread in os.listdir("/proc/self/task"):
-        with suppress(OSError):
-            names.append(Path("/proc/self/task", thread, "comm").read_text())
-    return sum(not name.startswith(FORK_SAFE_THREADS) for name in names) == 1

@@ -1,0 +1,73 @@
+"""What a second run of a point needs: the project as the first found it, and the machine to itself."""
+
+import os
+import shutil
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+@contextmanager
+def set_aside(made: Iterable[str], work: Path) -> Iterator[None]:
+    """Hides what the first run made, or the second would find a memo or a checkpoint and time nothing.
+
+    Whatever the second run does not make again is put back.
+    """
+    for output in ("files", "attached"):
+        shutil.rmtree(work / output, ignore_errors=True)
+    (work / "files").mkdir()
+    (work / "reply.json").unlink(missing_ok=True)
+    paths = sorted(made, reverse=True)  # a folder comes after what is in it
+    folders = [path for path in paths if os.path.isdir(path) and not os.path.islink(path)]
+    aside = {path: work / f"aside-{number}" for number, path in enumerate(set(paths) - set(folders))}
+    for path, place in aside.items():
+        with suppress(OSError):
+            os.rename(path, place)
+    for folder in folders:
+        with suppress(OSError):
+            os.rmdir(folder)
+    try:
+        yield
+    finally:
+        for folder in folders:
+            with suppress(OSError):
+                os.makedirs(folder, exist_ok=True)
+        for path, place in aside.items():
+            if not os.path.lexists(path):
+                with suppress(OSError):
+                    os.rename(place, path)
+
+
+class Turns:
+    """Many threads may have a turn together. One that wants its turn alone goes before any that come later."""
+
+    def __init__(self) -> None:
+        self._together = self._wanting_alone = 0
+        self._changed = threading.Condition()
+        self._alone = threading.Lock()
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._wanting_alone)
+            self._together += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._together -= 1
+                self._changed.notify_all()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        with self._changed:
+            self._wanting_alone += 1
+            self._changed.wait_for(lambda: not self._together)
+        try:
+            with self._alone:
+                yield
+        finally:
+            with self._changed:
+                self._wanting_alone -= 1
+                self._changed.notify_all()

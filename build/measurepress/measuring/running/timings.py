@@ -1,0 +1,170 @@
+"""Decides whether the times or sizes in a watched run's result may differ from what plain Python gives."""
+
+import ast
+import json
+import os
+import re
+import struct
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from measurepress.measuring.running.clock_flow import Flow, Role, name_of
+from measurepress.measuring.scripts import Script
+from measurepress.patterns import regex
+
+SHORT, BEARABLE = (
+    2,
+    60,
+)  # seconds that a second run may cost where a time is probably right, and where in doubt
+NOTICEABLE = 0.05  # the share of a run that watching may add
+RARE = 0.02  # the share of a loop's intervals that may be slowed, as its first is by late imports
+# These measure without calling a clock of the module `time`, so no reading of theirs is seen.
+GAUGE_CALLS = (
+    r"getrusage|wait4|memory_(full_)?info|memory_usage|get_traced_memory|take_snapshot|cpu_times|os\.times"
+    r"|[pP]rofile\.Profile|elapsed_time|(blocked|adaptive)_autorange"
+)
+GAUGE_TEXTS = r"/proc/[^\"']*/(stat|smaps)|hyperfine|bin/time|perf stat|%memit"
+GAUGES = regex(f"{GAUGE_CALLS}|{GAUGE_TEXTS}")
+DATES = regex(r"\b(utc)?now\(")
+CAPTURES = regex(r"check_output|capture_output|stdout ?=|popen|getoutput")
+TIMES_ITSELF = regex(
+    rb"clock_gettime|gettimeofday|getrusage|\0clock\0|_clock3now|^#![\s\S]*(\btime |date \+%s)"
+)
+LARGEST_PROGRAM = 50_000_000
+
+
+class Place(NamedTuple):
+    """Of a call in the user's code, by where the call ends."""
+
+    file: str
+    line: int
+    column: int
+
+
+class Interval(NamedTuple):
+    start: Place
+    end: Place
+    is_slowed: bool
+    is_in_child: bool
+
+
+class Watched(NamedTuple):
+    script: Script
+    notes: Path
+    seconds: float
+    process: int
+    code: list[str]  # the user's files that it loaded
+
+
+def needs_plain_run(run: Watched) -> bool:
+    sources = {path: _text(path) for path in run.code}
+    intervals, cells, programs = _read_clocks(run)
+    sources |= cells
+    is_notebook, text = run.script.kind == "notebook", "\n".join(sources.values())
+    is_timed, is_unseen = False, is_notebook and bool(GAUGES.search(repr(run.script.declared)))
+    if intervals or _mentions_gauge(text):
+        code = _Code(sources, is_notebook, bool(CAPTURES.search(text)))
+        for each in intervals:
+            starts = code.roles(each.start, each.is_in_child) - {"end"}
+            ends = code.roles(each.end, each.is_in_child) - {"start"}
+            if starts and ends and each.is_slowed:
+                return True
+            is_timed |= bool(starts - {"stamp"} and ends - {"stamp"})
+        is_unseen |= code.returns_unseen_reading()
+    is_unseen |= not is_timed and bool(run.script.declared.get("TIMINGS"))
+    if is_unseen or any(map(_times_itself, programs)):
+        return run.seconds < BEARABLE or _toll(run.notes) > NOTICEABLE * run.seconds
+    return is_timed and run.seconds < SHORT
+
+
+class _Code:
+    def __init__(self, sources: dict[str, str], is_notebook: bool, captures_output: bool) -> None:
+        self._is_notebook, self._captures_output = is_notebook, captures_output
+        self._trees = {file: tree for file, source in sources.items() if (tree := _parse(source))}
+        self._flow = Flow(self._trees.values())
+        self._calls = {
+            Place(file, node.end_lineno or 0, node.end_col_offset or 0): node
+            for file, tree in self._trees.items()
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Call)
+        }
+        self.roles = lru_cache(self._roles)
+
+    def _roles(self, place: Place, is_in_child: bool) -> set[Role]:
+        """What a notebook prints is published, and what a child process prints may be read by the script."""
+        if not (call := self._calls.get(place)):
+            return {"compared"} if self._is_notebook or self._captures_output or not is_in_child else set()
+        roles = self._flow.roles(call, self._is_notebook or (is_in_child and self._captures_output))
+        if self._is_notebook:  # whose text may show any variable
+            roles |= {"compared"} if not roles else set()
+        is_stopwatch = name_of(call.func) in ("timeit", "repeat", "autorange")
+        return {"compared"} if roles and is_stopwatch else roles
+
+    def returns_unseen_reading(self) -> bool:
+        dates = set[Role]()
+        for node in (node for tree in self._trees.values() for node in ast.walk(tree)):
+            if isinstance(node, ast.Call) and name_of(node.func) in ("now", "utcnow"):
+                dates |= self._flow.roles(node, self._is_notebook)
+            elif _is_gauge(node) and self._flow.roles(node, self._is_notebook):
+                return True
+        return dates >= {"start", "end"}
+
+
+def _is_gauge(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(func=ast.Attribute(value=holder, attr=name)):
+            return bool(re.search(rf"\b({GAUGE_CALLS})$", f"{name_of(holder)}.{name}"))
+        case ast.Call(func=ast.Name(id=name)):
+            return bool(re.fullmatch(GAUGE_CALLS, name))
+        case ast.Constant(value=str()) | ast.JoinedStr():
+            return bool(re.search(GAUGE_TEXTS, ast.unparse(node)))
+    return False
+
+
+def _read_clocks(run: Watched) -> tuple[set[Interval], dict[str, str], set[str]]:
+    """With the sources of a notebook's cells, and the programs that it started, but for the system's."""
+    latest, cells, programs = {}, {}, set()
+    file = Path(f"{run.notes}.clocks")
+    for line in file.read_bytes().splitlines() if file.exists() else ():
+        match json.loads(line) if line.endswith(b"]") else None:
+            case ["source", name, source]:
+                cells[name] = source
+            case ["program", path]:
+                programs.add(path)
+            case ["interval", process, start, end, count, slowed]:
+                places = Place(*start), Place(*end)
+                latest[process, places] = Interval(*places, slowed > RARE * count, process != run.process)
+    return set(latest.values()), cells, programs
+
+
+def _toll(notes: Path) -> float:
+    return struct.unpack("d", Path(f"{notes}.toll").read_bytes())[0]
+
+
+def _text(path: str) -> str:
+    with suppress(OSError):
+        return Path(path).read_text("utf-8-sig", errors="replace")
+    return ""
+
+
+@lru_cache(maxsize=16)
+def _mentions_gauge(text: str) -> bool:
+    return bool(GAUGES.search(text) or DATES.search(text))
+
+
+@lru_cache(maxsize=256)
+def _parse(source: str) -> ast.Module | None:
+    with suppress(SyntaxError, ValueError):
+        return ast.parse(source)
+    return None
+
+
+def _times_itself(program: str) -> bool:
+    """A program reads the clock without a system call, so only its text can tell."""
+    with suppress(OSError):
+        return os.path.getsize(program) < LARGEST_PROGRAM and bool(
+            TIMES_ITSELF.search(Path(program).read_bytes())
+        )
+    return False
