@@ -168,7 +168,7 @@ def locate(folder: str, name: str) -> str:
     path = os.path.join(folder, name)
     if sys.platform == "win32" and "\0" not in path:
         path = os.path.abspath(path.removeprefix("\\\\?\\"))  # which also finds `nul` in any folder
-    if path.startswith(NOT_FILES) or is_installed(path) or path.startswith(notes_file) or "\0" in path:
+    if f"{path}/".startswith(NOT_FILES) or is_installed(path) or path.startswith(notes_file) or "\0" in path:
         return ""
     before, step_up, after = path.rpartition(f"{os.sep}..{os.sep}")
     if step_up:  # after a link, .. is the parent of the link's target
