@@ -17,6 +17,8 @@ SAMPLES = 8
 def list_values(project: Project, names: list[str]) -> None:
     measurements = measuring.assess(project)
     for name in measuring.select(measurements, names):
+        if not names and measurements.statuses[name].script.kind == "notebook":
+            continue  # Its variables are for its own text.
         result, cause = measurements.results[name], measurements.stale.get(name)
         print(f"# {result.script}" + (f" (stale: {cause})" if cause else ""))
         for line in _describe(name, result.value) if result.value is not None else ():

@@ -1,6 +1,5 @@
 """Recognises a value, claim or block in another version of its article, wherever edits have moved it."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -25,9 +24,9 @@ class Marks(NamedTuple):
 
 
 def counterparts(
-    old: list[Shown], old_text: str, new: list[Shown], new_text: str
+    old: list[Shown], old_lines: dict[int, str], new: list[Shown], new_lines: dict[int, str]
 ) -> list[tuple[Shown | None, Shown | None]]:
-    before, after = _marked(old, old_text), _marked(new, new_text)
+    before, after = _marked(old, old_lines), _marked(new, new_lines)
     keys = [_of_one_kind(key) for key in KEYS]
     return pairs(old, new, pair_up(before, after, keys, lambda each: repr(each.shown.states)))
 
@@ -54,15 +53,14 @@ def _of_one_kind(key: Key[Marks]) -> Key[Marks]:
     return lambda marks: key(marks) and (marks.shown.kind, key(marks))
 
 
-def _marked(constructs: list[Shown], text: str) -> list[Marks]:
-    lines, headings, heading = ["", *re.split(r"\r\n?|\n", text)], [], ""
-    for line in lines:
-        heading = line if HEADING.match(line) else heading
-        headings.append(heading)
-    wordings = {number: _words(lines[number]) for number in {each.line for each in constructs}}
+def _marked(constructs: list[Shown], lines: dict[int, str]) -> list[Marks]:
+    headings, heading = {}, ""
+    for number, line in lines.items():
+        headings[number] = heading = line if HEADING.match(line) else heading
+    wordings = {number: _words(lines.get(number, "")) for number in {each.line for each in constructs}}
     marks, counts = [], Counter[tuple[str, int]]()
     for each in constructs:
-        place = headings[each.line], "" if NUMBERED_EXPLORABLE.fullmatch(each.within) else each.within
+        place = headings.get(each.line, ""), "" if NUMBERED_EXPLORABLE.fullmatch(each.within) else each.within
         counts[each.kind, each.line] += 1
         if each.fields:
             subject = next((each.fields[key] for key in SUBJECT_FIELDS if key in each.fields), each.kind)
@@ -70,7 +68,7 @@ def _marked(constructs: list[Shown], text: str) -> list[Marks]:
                 Marks(each, place, tuple(each.fields.items()), each.fields.get("caption"), 1, subject)
             )
         else:
-            source = lines[each.line]
+            source = lines.get(each.line, "")
             marks.append(
                 Marks(each, place, source, wordings[each.line], counts[each.kind, each.line], each.name)
             )

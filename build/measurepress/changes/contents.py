@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import partial
+from itertools import zip_longest
 from typing import NamedTuple
 
 from measurepress.articles.article import Cells, Content, Picture, When
@@ -63,8 +64,17 @@ def _between(then: Content | None, now: Content | None) -> Iterator[Difference]:
         yield from _pictures(then, now)
     elif isinstance(then, list) or isinstance(now, list):
         yield from _tables(_cells(then), _cells(now))
+    elif then and now and "\n" in then and "\n" in now:
+        yield from _line_by_line(then, now)
     else:
         yield Difference(then, now)
+
+
+def _line_by_line(then: str, now: str) -> Iterator[Difference]:
+    """Of a long text, such as what a notebook's cell printed."""
+    for number, (old, new) in enumerate(zip_longest(then.split("\n"), now.split("\n")), 1):
+        if old != new:
+            yield Difference(old, new, f"line {number}")
 
 
 def _cells(content: Content | None) -> Cells:

@@ -87,6 +87,8 @@ def _readable_part(copy: Project) -> tuple[Measurements, list[Problem]]:
                 raise
             for file in files:
                 file.unlink()
+            if copy.root / "pyproject.toml" in files:
+                copy = copy._replace(settings=copy.settings._replace(imports={}))
 
 
 def _compare(old: Articles, new: Articles) -> Iterator[PageChanges]:

@@ -1,5 +1,6 @@
 """The changes to one page."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from measurepress.articles.article import MAX_BYTES, Shown, When
 from measurepress.changes.constructs import counterparts
 from measurepress.changes.contents import Difference, aligned, differences
 from measurepress.measuring.results import Result
+from measurepress.notebook_files import MAX_NOTEBOOK_BYTES, is_notebook
+from measurepress.problems import ProblemsFound
 from measurepress.publishing.articles import Articles
 
 MOST_KEPT = 500  # of one construct's changes; a large table can change in thousands of states
@@ -17,7 +20,7 @@ class Version(NamedTuple):
     """What an article shows, as far as it could be worked out."""
 
     source: str
-    text: str
+    lines: dict[int, str]  # of its text, by their numbers
     shown: list[Shown]
     complete: bool = True
 
@@ -51,25 +54,38 @@ class PageChanges(NamedTuple):
 
 def version_of(articles: Articles, source: str, results: Mapping[str, Result] | None = None) -> Version:
     """With the articles' own results, unless others are given."""
-    with Path(articles.content.articles[source]).open("rb") as file:
-        text = file.read(MAX_BYTES).decode(errors="replace")
+    lines = _numbered_lines(source, Path(articles.content.articles[source]))
     if results is None and source not in articles.broken:
-        return Version(source, text, _seen(articles.body(source).shown))
+        return Version(source, lines, _seen(articles.body(source).shown))
     reading = articles.read_with(source, articles.materials.results if results is None else results)
-    return Version(source, text, _seen(reading.body.shown) if reading.body else [], reading.complete)
+    return Version(source, lines, _seen(reading.body.shown) if reading.body else [], reading.complete)
 
 
 def compare_page(old: Version | None, new: Version | None) -> PageChanges:
-    before, after = (side or Version("", "", []) for side in (old, new))
+    before, after = (side or Version("", {}, []) for side in (old, new))
     found = [
-        _compare(then, now) for then, now in counterparts(before.shown, before.text, after.shown, after.text)
+        _compare(then, now)
+        for then, now in counterparts(before.shown, before.lines, after.shown, after.lines)
     ]
     changed = sorted(
         (each for each in found if each.changes), key=lambda each: (each.is_gone, each.shown.line)
     )
     # Only the report needs these from here on, and a site can have many pages.
-    old, new = (side and side._replace(text="", shown=[]) for side in (old, new))
+    old, new = (side and side._replace(lines={}, shown=[]) for side in (old, new))
     return PageChanges(old, new, changed)
+
+
+def _numbered_lines(source: str, path: Path) -> dict[int, str]:
+    with path.open("rb") as file:
+        data = file.read(MAX_NOTEBOOK_BYTES if is_notebook(source) else MAX_BYTES)
+    if not is_notebook(source):
+        return dict(enumerate(re.split(r"\r\n?|\n", data.decode(errors="replace")), 1))
+    from measurepress.notebooks.reading import numbered_lines
+
+    try:
+        return numbered_lines(f"content/{source}", data)
+    except ProblemsFound:  # Reading the article reports that it is damaged.
+        return {}
 
 
 def _seen(constructs: list[Shown]) -> list[Shown]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from measurepress.articles.article import Shown, When
 from measurepress.changes.pages import Change, Changed, PageChanges, Version
 from measurepress.patterns import regex
+from measurepress.problems import place
 
 Quote = Callable[[str], str]  # makes an article's or a measurement's text safe to print
 MOST_LINES, MOST_ROWS = 60, 500  # on a terminal; in Markdown
@@ -29,7 +30,8 @@ def as_text(pages: list[PageChanges]) -> str:
     for page, rows in _within_bounds(pages, MOST_LINES, _printable):
         for row in rows:
             values = f": {row.old} -> {row.new}" if row.old or row.new else ""
-            lines.append(f"  content/{_printable(page.source)}:{row.line}: {row.what}{values}")
+            space = " " * row.line.startswith("cell")
+            lines.append(f"  content/{_printable(page.source)}:{space}{row.line}: {row.what}{values}")
     if lines:
         return "\n".join(["Published values that changed:", *lines, *_beyond_bounds(pages, MOST_LINES)])
     is_known = all(page.new and page.new.complete for page in pages)
@@ -80,7 +82,7 @@ def _beyond_bounds(pages: list[PageChanges], most: int) -> list[str]:
 
 def _rows(page: PageChanges, changed: Changed, share: int, quote: Quote) -> Iterator[Row]:
     shown = changed.shown
-    line = f"was {shown.line}" if changed.is_gone else str(shown.line)
+    line = "was " * changed.is_gone + place(page.source, shown.line).removeprefix(page.source).lstrip(": ")
     name = _name(shown, quote)
     for change in changed.changes[:share]:
         old, new = change.difference.old, change.difference.new

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from measurepress.problems import Problem, ProblemsFound
-from measurepress.project import Project
+from measurepress.project import Project, open_project
 
 # Either of these would leave files out of the copy, or write beside the repository's own index.
 SETTINGS = ("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false")
@@ -38,7 +38,16 @@ def check_out(project: Project, name: str, scratch: Path) -> Revision:
     if not old.contains(old.root) or not old.content_dir.is_dir():  # there was no project yet
         old = Project(scratch.resolve() / "nothing", project.settings)
         old.content_dir.mkdir(parents=True)
-    return Revision(old, commit)
+    return Revision(_with_own_imports(old), commit)
+
+
+def _with_own_imports(old: Project) -> Project:
+    """They say which measurements it had. Its other settings change no value, and may be invalid by now."""
+    try:
+        then = open_project(old.root)
+    except ProblemsFound:
+        return old
+    return Project(old.root, old.settings._replace(imports=then.settings.imports), then.settings_text)
 
 
 def _git(project: Project, *arguments: str, advice: str, index: Path | None = None) -> str:
