@@ -99,9 +99,9 @@ def _records(file: Path, say: Callable[[str], None]) -> Iterator[bytes]:
             length, head_checksum = HEAD.unpack_from(data, at)
             end = at + HEAD.size + length
             if end + TAIL.size > size:
-                if _checksum(data[at : at + 8]) == head_checksum:
+                if checksum(data[at : at + 8]) == head_checksum:
                     break
-            elif _checksum(record := data[at + HEAD.size : end]) == TAIL.unpack_from(data, end)[0]:
+            elif checksum(record := data[at + HEAD.size : end]) == TAIL.unpack_from(data, end)[0]:
                 yield record
                 at = end + TAIL.size
                 continue
@@ -112,6 +112,6 @@ def _records(file: Path, say: Callable[[str], None]) -> Iterator[bytes]:
             say("its last record is unfinished, so it is left out")
 
 
-def _checksum(data: bytes) -> int:
+def checksum(data: bytes) -> int:
     crc: int = crc32c(data)
     return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF

@@ -72,5 +72,11 @@ def _widened(column: Column) -> Column:
 
     if column.values.dtype != "float32":
         return column
-    distinct, which = numpy.unique(column.values, return_inverse=True)
-    return column._replace(values=numpy.fromiter(map(float, map(str, distinct)), float)[which])
+    shortest = exact = column.values.astype(float)
+    powers = numpy.array([float(10**places) for places in range(23)])  # A float holds these exactly.
+    magnitude = numpy.floor(numpy.log10(abs(exact), where=abs(exact) > 0, out=numpy.zeros_like(exact)))
+    for digits in (9, 8, 7, 6):
+        scale = powers[(digits - 1 - magnitude).clip(0, 22).astype(int)]
+        rounded = (exact * scale).round() / scale
+        shortest = numpy.where(rounded.astype("float32") == column.values, rounded, shortest)
+    return column._replace(values=shortest)
