@@ -1,8 +1,8 @@
 """From the scripts in measure/ to fresh results."""
 
 from collections.abc import Collection, Mapping
-from contextlib import closing
-from typing import NamedTuple
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, NamedTuple
 
 from measurepress.lock import locked
 from measurepress.measuring.finding import find_scripts, find_sound_scripts
@@ -14,6 +14,9 @@ from measurepress.measuring.tracking.fingerprints import Fingerprints
 from measurepress.problems import Problem, ProblemsFound, suggest
 from measurepress.project import Project
 
+if TYPE_CHECKING:
+    from measurepress.measuring.running.session import Session
+
 PASSES = 3  # a later pass picks up what changed while an earlier one ran
 
 
@@ -24,6 +27,7 @@ class RunOptions(NamedTuple):
     scheduler: str | None = None
     upgrade: bool = False  # also rewrite the fresh results that are in an older format
     tolerant: bool = False  # leave out the scripts that cannot be read, and go on with the others
+    session: "Session | None" = None  # keeps hosts warm from one call to the next, and can cancel a call
 
 
 def assess(
@@ -96,23 +100,11 @@ def measure(project: Project, options: RunOptions) -> Measurements:
 
 
 def _run(measurements: Measurements, names: list[str], forced: list[str], options: RunOptions) -> None:
-    from measurepress.measuring.running.machines import Machines, ThisMachine
-    from measurepress.measuring.running.plan import make_plan
-    from measurepress.measuring.running.progress import Progress
-    from measurepress.measuring.running.schedule import Schedule
+    from measurepress.measuring.running.session import Session
 
-    plan = make_plan(measurements, names, forced)
-    for notice in plan.notices:
-        print(notice)
-    machines: Machines
-    if options.scheduler:
-        from measurepress.measuring.running.cluster import Cluster
-
-        machines = Cluster(measurements.project, options.scheduler, options.jobs)
-    else:
-        machines = ThisMachine(measurements.fingerprints, options.jobs)
-    with closing(Progress(plan, machines.slots)) as progress, closing(machines):
-        Schedule(measurements, plan, machines, progress).run()
+    with ExitStack() as stack:
+        session = options.session or stack.enter_context(closing(Session(measurements.project, warm_hosts=0)))
+        session.run(measurements, names, forced, options.jobs, options.scheduler)
 
 
 def _tidy(measurements: Measurements, options: RunOptions, has_run: bool) -> None:
