@@ -11,7 +11,11 @@ from measurepress.publishing.charts import SiteCharts
 from measurepress.publishing.outputs import Outputs
 from measurepress.publishing.theme import Theme
 
-DRAWING_STYLES = ("css/10-tokens.css", "blocks/cover-drawing.css")
+
+def drawing_style(theme: Theme, rules: str) -> str:
+    """Away from its page, a drawing still needs the variables of the theme and of the project."""
+    own = [name for name in theme.files if name in theme.added and name.startswith("css/")]
+    return "\n".join(theme.compact(name) for name in ("css/10-tokens.css", rules, *own))
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,7 @@ class Covers:
 
     @cached_property
     def _style(self) -> str:
-        """An image cannot see the page's variables, so it gets those of the theme and of the project."""
-        theme = self.theme
-        own = [name for name in theme.files if name in theme.added and name.startswith("css/")]
-        return "\n".join(theme.compact(name) for name in (*DRAWING_STYLES, *own))
+        return drawing_style(self.theme, "blocks/cover-drawing.css")
 
     def _drawing(self, summary: Summary, cover: Cover) -> bytes:
         svg = self.body(summary.source).cover_drawing

@@ -231,6 +231,12 @@ def _plain_id(name: str) -> str:
     return re.sub(r"[^\w.-]", "-", name)
 
 
+def size_of(markup: str) -> tuple[float, float] | None:
+    """In pixels. Only its opening tag is read."""
+    opening = re.search(r"<svg\s[^<>]*[^/]>", markup)
+    return _make_scalable(read_svg(f"{opening[0]}</svg>", 1)) if opening else None
+
+
 def _make_scalable(root: Tag) -> tuple[float, float] | None:
     """Without a viewBox, a narrow page would crop the drawing. Returns its size."""
     width, height = (_pixels(root.attributes.get(side, "")) for side in ("width", "height"))

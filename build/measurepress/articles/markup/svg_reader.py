@@ -75,6 +75,14 @@ def read_svg(text: str, first_line: int) -> Tag:
     if prologue := PROLOGUE.search(text):
         blank = "\n" * prologue[0].count("\n")
         text = text[: prologue.start()] + blank + _expanded(text[prologue.end() :], prologue[0], first_line)
+    root = read_tags(text, first_line)
+    if root.name != "svg":
+        raise Mistake("this is not an SVG drawing, for it does not begin with <svg>", first_line)
+    return root
+
+
+def read_tags(text: str, first_line: int) -> Tag:
+    """The first element of any markup that closes its tags, or else one without a name."""
     reader = Reader(first_line)
     try:
         reader.feed(CDATA.sub(lambda found: escape(found[1], quote=False), text))
@@ -83,10 +91,7 @@ def read_svg(text: str, first_line: int) -> Tag:
         raise Mistake("this is not valid SVG; export it again", first_line + reader.getpos()[0] - 1) from None
     if len(reader.open) > 1:
         raise _never_closed(reader.open[-1])
-    root = next((child for child in reader.open[0].children if isinstance(child, Tag)), None)
-    if not root or root.name != "svg":
-        raise Mistake("this is not an SVG drawing, for it does not begin with <svg>", first_line)
-    return root
+    return next((child for child in reader.open[0].children if isinstance(child, Tag)), reader.open[0])
 
 
 def _expanded(text: str, prologue: str, line: int) -> str:

@@ -9,7 +9,7 @@ from measurepress.articles.article import Asset
 from measurepress.articles.blocks.named_files import NamedFile
 from measurepress.articles.context import Context
 from measurepress.articles.images import SUFFIXES, read_raster
-from measurepress.articles.markup.svg import Drawing, clean_svg
+from measurepress.articles.markup.svg import Drawing, clean_svg, size_of
 from measurepress.articles.mistakes import Mistake
 from measurepress.files import digest
 from measurepress.patterns import regex
@@ -17,7 +17,6 @@ from measurepress.problems import Problem, ProblemsFound, decode
 
 MAX_DRAWING_BYTES = 5_000_000
 SMALLEST, ENLARGED = 160, 320  # a map with a pixel for each cell would otherwise be a dot
-OPENING_TAG = regex(rb"<svg\s[^<>]*>")
 ACTIVE = regex(rb"<(?:\w+:)?(?:a|script|foreignObject|set|animate)\b|<[^<>]*\son\w+\s*=")
 
 
@@ -51,10 +50,9 @@ def read_picture(file: NamedFile, line: int, context: Context) -> Picture:
 
 def _as_plot(file: NamedFile, data: bytes, context: Context) -> Picture | None:
     """Matplotlib's drawings are large and have fixed colours, so they are better off as files."""
-    opening = OPENING_TAG.search(data)
-    if not opening or b'<g id="figure_1">' not in data or ACTIVE.search(data):
+    if b'<g id="figure_1">' not in data or ACTIVE.search(data):
         return None
-    size = clean_svg(f"{opening[0].decode(errors='replace')}</svg>", str, has_values=False).size
+    size = size_of(data.decode(errors="replace"))
     asset = context.page.files.asset(file.path)
     return Picture(file.path, digest(data), size, size[0], "on-light", asset) if size else None
 
@@ -62,9 +60,10 @@ def _as_plot(file: NamedFile, data: bytes, context: Context) -> Picture | None:
 def _as_drawing(file: NamedFile, data: bytes, line: int, context: Context) -> Picture:
     if len(data) > MAX_DRAWING_BYTES:
         raise Mistake(f"{file.path} is over the limit of 5 MB for a drawing; save it as a PNG")
+    text = decode(file.path, data)  # so that its key is the same with Windows' line ends
     with in_file(file.path):
         drawing = clean_svg(
-            decode(file.path, data),
+            text,
             lambda name: context.page.anchors.free_id(name, line),
             has_values=not file.is_measured,
         )
@@ -73,7 +72,7 @@ def _as_drawing(file: NamedFile, data: bytes, line: int, context: Context) -> Pi
     if drawing.size and max(drawing.size) < ENLARGED and not has_own_size:  # its units are not pixels
         width *= ENLARGED / max(drawing.size)
     looks = "themed" if drawing.follows_theme else "on-light"
-    return Picture(file.path, digest(data), drawing.size, width, looks, drawing=drawing)
+    return Picture(file.path, digest(text.encode()), drawing.size, width, looks, drawing=drawing)
 
 
 @contextmanager
