@@ -27,10 +27,11 @@ def files_of(source: str, site: Site, press: Press) -> dict[str, File]:
     shown = site.body(source).shown
     files = {"values.tex": _text(values_tex(source.rpartition(".")[0], shown))}
     for each in shown:
-        if "id" not in each.fields or each.kind not in ("table", *SHEETS):
+        is_table = each.kind == "table" and "<table" in each.html  # a notebook can label any output as one
+        if "id" not in each.fields or not (is_table or each.kind in SHEETS):
             continue
         name, at = each.html.partition(' id="')[2].partition('"')[0], partial(_problem, source, each)
-        if each.kind == "table":
+        if is_table:
             own = {f"{name}.tex": _text(table_tex(each.html))}
         else:
             sheet = SHEETS[each.kind](each, source, site)

@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import nh3
+
+from measurepress.articles.markup.svg_names import ATTRIBUTES, LABEL_ELEMENTS
 from measurepress.articles.markup.svg_reader import Tag, read_tags
 from measurepress.export.latex import HEADER, from_mathml, from_text
 
@@ -20,24 +23,31 @@ class Cell(NamedTuple):
 
 def table_tex(html: str) -> str:
     """Of the first table in this HTML."""
-    table = read_tags(html[html.index("<table") : html.index("</table>")] + "</table>", 1)
-    head, body = (_rows(table, part) for part in ("thead", "tbody"))
-    count = max(cell.first + cell.columns for row in head + body for cell in row)
+    # A notebook's HTML may leave out end tags and <tbody>. nh3 puts them in, as a browser does.
+    whole = nh3.clean(html, tags=set(LABEL_ELEMENTS), attributes={"*": set(ATTRIBUTES)})
+    table = read_tags(whole[whole.index("<table") :], 1)
+    head, body = _rows(table, "thead"), _rows(table, "tbody", "tfoot")
+    count = max((cell.first + cell.columns for row in head + body for cell in row), default=1)
     lines = [f"\\begin{{tabular}}{{{''.join(_alignments(body or head, count))}}}", "\\toprule"]
     for number, row in enumerate(head, 1):
         lines.append(_line(row, count))
         groups = [cell for cell in row if "rowspan" not in cell.tag.attributes and cell.tag.words().strip()]
         if number < len(head):
             lines.append("".join(f"\\cmidrule(lr){{{c.first + 1}-{c.first + c.columns}}}" for c in groups))
-    lines += ["\\midrule", *(_line(row, count) for row in body), "\\bottomrule", "\\end{tabular}%"]
+    lines += [
+        "\\midrule" * bool(head),
+        *(_line(row, count) for row in body),
+        "\\bottomrule",
+        "\\end{tabular}%",
+    ]
     return HEADER + "".join(f"{line}\n" for line in lines if line)
 
 
-def _rows(table: Tag, part: str) -> list[list[Cell]]:
+def _rows(table: Tag, *parts: str) -> list[list[Cell]]:
     """A cell that spans rows is written in the first of them."""
     rows: list[list[Cell]] = []
     taken: set[tuple[int, int]] = set()
-    for row in (row for each in _children(table, part) for row in _children(each, "tr")):
+    for row in (row for each in _children(table, *parts) for row in _children(each, "tr")):
         column, number = 0, len(rows)
         rows.append([])
         for tag in _children(row, "th", "td"):

@@ -12,10 +12,10 @@ from measurepress.publishing.outputs import Outputs
 from measurepress.publishing.theme import Theme
 
 
-def drawing_style(theme: Theme, rules: str) -> str:
+def drawing_style(theme: Theme, *rules: str) -> str:
     """Away from its page, a drawing still needs the variables of the theme and of the project."""
     own = [name for name in theme.files if name in theme.added and name.startswith("css/")]
-    return "\n".join(theme.compact(name) for name in ("css/10-tokens.css", rules, *own))
+    return "\n".join(theme.compact(name) for name in ("css/10-tokens.css", *rules, *own))
 
 
 @dataclass(frozen=True)
