@@ -4,7 +4,7 @@ TORCH := torch==2.13.0
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 APT_INSTALL := [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq && apt-get install -y -qq
 
-.PHONY: site reproduce test test-firefox lint benchmark
+.PHONY: site reproduce test test-firefox test-paper test-windows lint benchmark
 
 # Fresh results need neither torch nor transformers, so those are installed only when a result is stale.
 site: .venv/can-build
@@ -26,6 +26,13 @@ test: .venv/has-test chromium strace
 
 test-firefox: .venv/has-firefox firefox
 	$(BIN)/pytest -q tests/firefox
+
+test-paper: .venv/has-test chromium pdflatex
+	$(BIN)/pytest -q tests/paper
+
+test-windows: .venv/has-test
+	tests/windows/set-up .venv/windows
+	$(BIN)/pytest -q tests/windows
 
 lint: .venv/has-test
 	$(BIN)/ruff check .
@@ -65,6 +72,12 @@ strace:
 	@command -v strace >/dev/null \
 	|| { $(APT_INSTALL) strace; } \
 	|| { echo "the tests need strace: install it" >&2; exit 1; }
+
+.PHONY: pdflatex
+pdflatex:
+	@{ command -v pdflatex && kpsewhich booktabs.sty; } >/dev/null \
+	|| { $(APT_INSTALL) --no-install-recommends texlive-latex-recommended; } \
+	|| { echo "these tests need pdflatex with booktabs: install TeX Live" >&2; exit 1; }
 
 .PHONY: firefox
 firefox:

@@ -83,6 +83,8 @@ def _run(project: Project, options: argparse.Namespace) -> None:
             pipeline.build(project, run, measure=not options.no_measure)
         elif options.command == "check":
             pipeline.check(project)
+        elif options.command == "export":
+            pipeline.export(project, options.folder, options.articles)
         else:
             pipeline.reproduce(project, run)
 
@@ -101,6 +103,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     debug = add("debug", help="run one point on the terminal, where breakpoint() works; store nothing")
     values = add("values", help="list the values that articles can use")
     diff = add("diff", help="list, in Markdown, the published values that differ from a git revision")
+    export = add("export", help="write values, tables and figures for a LaTeX paper; run nothing")
     preview = add("preview", help="serve the site on 127.0.0.1 and reload it on each save")
     new = add("new", help="start a small project")
 
@@ -115,6 +118,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     debug.add_argument("name", metavar="NAME")
     debug.add_argument("point", nargs="*", metavar="AXIS=VALUE", help="default: each axis's first value")
     diff.add_argument("revision", nargs="?", default="HEAD", metavar="REF", help="default: HEAD")
+    export.add_argument("folder", metavar="DIR")
+    export.add_argument("articles", nargs="*", metavar="ARTICLE", help="default: all")
     preview.add_argument("--port", type=int, help="default: the first free one from 8000")
     new.add_argument("folder", type=Path, metavar="DIR")
 

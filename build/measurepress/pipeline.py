@@ -1,6 +1,6 @@
 """The whole path from scripts and articles to a site, and the commands that take all or part of it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from measurepress import measuring
 from measurepress.articles.article import Materials
 from measurepress.changes import report_changes
 from measurepress.cores import count_cores
+from measurepress.export import Export
 from measurepress.lock import locked
 from measurepress.measuring import RunOptions
 from measurepress.measuring.freshness import Measurements
@@ -41,10 +42,27 @@ def build(project: Project, options: RunOptions, measure: bool) -> None:
             measurements.store.remove_orphans()
         require_sound(site, problems)
         site.charts.draw_missing_stills(easel)
+        if place := project.settings.export:  # first, for it may need Chrome, and fail without
+            _say_written("Exported", _count(site), place, Export(site, place, easel).write())
         changed = write_site(project.site_dir, outputs_of(site), cache)
         site.charts.remove_unused_stills()
+    _say_written("Built", _count(site), project.settings.output, changed)
+
+
+def export(project: Project, place: str, articles: Sequence[str]) -> None:
+    with locked(project), Easel() as easel:
+        measurements = measuring.assess(project)
+        _announce(measurements)
+        cache = Cache(project.cache_dir / "pages")
+        site = assemble(project, measurements.results, cache, stale=measurements.stale)
+        require_sound(site, measurements.problems)
+        changed = Export(site, place, easel).write(articles)
+    _say_written("Exported", ", ".join(articles) or _count(site), place, changed)
+
+
+def _say_written(verb: str, what: str, place: str, changed: int) -> None:
     summary = f"{changed} file{'s' * (changed > 1)} changed" if changed else "nothing changed"
-    print(f"Built {_count(site)} into {project.settings.output}/: {summary}.")
+    print(f"{verb} {what} into {place.rstrip('/')}/: {summary}.")
 
 
 def _refresh(
@@ -71,6 +89,8 @@ def check(project: Project) -> None:
         require_sound(site, measurements.problems)
         for _, make in outputs_of(site).values():
             make()  # a template can fail too
+        if project.settings.export:
+            Export(site, project.settings.export, Easel()).require_current()
     print(f"Checked {_count(site)}: no problems.")
 
 
