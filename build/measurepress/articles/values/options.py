@@ -3,7 +3,7 @@
 It reads the expression and not its values, so it also covers a branch that no state takes.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from jinja2 import nodes
@@ -37,7 +37,7 @@ class Options(NamedTuple):
 Meaning = Callable[[str], Any]  # of a name, in the terms of `followed`
 
 
-def comparisons_in(found: list[nodes.Node]) -> Iterator[Comparison]:
+def comparisons_in(found: Iterable[nodes.Node]) -> Iterator[Comparison]:
     for node in found:
         if isinstance(node, nodes.Compare):
             sides = [node.expr, *(step.expr for step in node.ops)]
