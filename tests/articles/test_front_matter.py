@@ -31,7 +31,7 @@ Text
 def test_other_generators_keys_reach_the_templates(editor):
     editor.project.write("templates/partials/scripts.html", "{{ article.summary.extra | tojson }}")
     html = editor.html(JEKYLL)
-    assert "A tour Why it works Ada Text" in visible_text(html)
+    assert "A tour Why it works Ada a b Text" in visible_text(html)
     assert '"subtitle": "Part 1: caches", "tags": ["a", "b"]}' in html and '"mathjax": true' in html
     assert '"header": {"image": "a.png", "title": "Another"}' in html
 

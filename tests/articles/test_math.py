@@ -75,7 +75,7 @@ LAYOUTS = {
     "It is\n$$x$$\nor\n\n$$y$$.\n\n<center>$$z$$</center>": "It is [d] or [d] [d]",
     r"$ \alpha $, $ x $ and $f = \text{ if $x$ }$": "[i], [i] and [i]",
     r"\[1\] \[1, 2\] \[CLS\] \[PAD\_TOKEN\] a\[i\] \[see this\] \(see above\) \(2019\)": "[1] [1, 2] [CLS] [PAD_TOKEN] a[i] [see this] (see above) (2019)",
-    r"\(loss\), \(Loss\), \(dx dy\) and \(really!\)": "[i], [i], [i] and (really!)",
+    r"\(loss\), \(Loss\), \(dx dy\) and \(log scale\)": "[i], [i], [i] and (log scale)",
     "$2 dx dy$, $4 ac - b$, $3 sin x$ and $2 xyz + 1$": "[i], [i], [i] and [i]",
     "From $5 to 10$.\n\nAt $5 in US$.\n\nAt $5 for each US$": "From $5 to 10$. At $5 in US$. At $5 for each US$",
     r"US$ 5 or US$ 10, $5 for \LaTeX, and $x$": r"US$ 5 or US$ 10, $5 for \LaTeX, and [i]",
@@ -157,6 +157,8 @@ SIDE_BY_SIDE = {
     r"\frac{2 A}{3} + \sqrt{ A 2}": "(2(41.5))/3+√((41.5)2)",
     "A {{ -3 }}": "(41.5)(−3)",
     r"x_i {{ -3 }} + \frac{a}{b} {{ -3 }}": "xᵢ(−3)+(a/b)(−3)",
+    r"|x| {{ -3 }} + |{{ -3 }}|": "|x|(−3)+|−3|",
+    r"A \frac{1}{2}": "(41.5)(1/2)",
     # These are apart already.
     r"\frac{2}{ A } + 2^{ {{ 3 }} } + A x + 2 \cdot A": "2/41.5+2³+41.5x+2⋅41.5",
     r"2 \quad A, \text{top_A} = {{ -3 }}": "2 41.5, top_41.5 = −3",

@@ -253,6 +253,7 @@ MISSPELT = {
     **dict.fromkeys(
         ["order is eq('sortd')", "order is in(['sortd'])", "true or order == 'sortd'"], NO_OPTION
     ),
+    **dict.fromkeys(["order in {'sortd': 1}", "order in 'sortd'", "[order, n] == ['sortd', 2]"], NO_OPTION),
     "order | lower == 'Shuffled'": "'Shuffled' is not an option of order; did you mean 'shuffled'?",
     "'sortd' in order": "'sortd' is in no option of order; did you mean 'sorted'?",
     "n == 3": "3 is not an option of n; it has -1, 2, 4",

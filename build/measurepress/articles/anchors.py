@@ -22,7 +22,6 @@ from measurepress.articles.syntax.nodes import (
 from measurepress.articles.words import Words
 from measurepress.patterns import regex
 
-ENGLISH = Words({})
 MATHML = regex(r"<math[ >].*?</math>")
 LABEL = regex(r"\\label\{([^{}#]+)\}")
 ID = regex(r"(?!(?:note|ref|check|source|page):)[\w.:-]+")  # those are the theme's
@@ -83,7 +82,7 @@ class Anchors:
         return name
 
 
-def assign_anchors(counters: Mapping[Node, str], mistakes: Mistakes, say: Words = ENGLISH) -> Anchors:
+def assign_anchors(counters: Mapping[Node, str], mistakes: Mistakes, say: Words) -> Anchors:
     """`counters` has every node, in order. Done before rendering, so that prose can refer ahead."""
     anchors, counts = Anchors(), Counter[str]()
     for node, counter in counters.items():

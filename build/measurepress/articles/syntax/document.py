@@ -22,14 +22,11 @@ UNNUMBERED = r"(?: ?(?:-|\.unnumbered|\.unlisted))*"  # Pandoc's, and no heading
 HEADING_ID = regex(rf"\s*\{{(?=[:#. -]\S*[\w-]|-\}}|: #):?{UNNUMBERED}(?: ?#([^\s{{}}]+))?{UNNUMBERED} ?\}}$")
 ONLY_PLACEHOLDERS = regex(rf"(?:\s|{PLACEHOLDER.pattern})*+")
 QUARTO_SECTION = regex(r"""\{\.(\w+)(?: width=["']?\d+%["']?)?\}""")  # columns here share their room evenly
-ENGLISH = Words({})
 TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
 class Document:
-    def __init__(
-        self, vocabulary: Vocabulary, emphasis: Emphasis, mistakes: Mistakes, say: Words = ENGLISH
-    ) -> None:
+    def __init__(self, vocabulary: Vocabulary, emphasis: Emphasis, mistakes: Mistakes, say: Words) -> None:
         self.vocabulary, self.mistakes, self.say = vocabulary, mistakes, say
         self.spans = Spans(GRAMMAR, mistakes, emphasis)
         self.stash = self.spans.stash

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from measurepress.articles.mistakes import Mistake, Mistakes
 from measurepress.articles.syntax.emphasis import Emphasis
-from measurepress.articles.syntax.line_joins import UNSPACED, join_lines
+from measurepress.articles.syntax.line_joins import EASTERN, join_lines
 from measurepress.articles.syntax.nodes import Element, Value
 from measurepress.articles.syntax.raw_html import OpenTags
 from measurepress.articles.syntax.stash import Stash
@@ -100,8 +100,8 @@ class Spans:
         except Mistake as mistake:
             self.mistakes.add(line, mistake.message)
             return ""
-        is_unspaced = "\n" in html and not self.text.isascii() and UNSPACED.search(self.text)
-        return join_lines(html.split("\n"), "\n", self.stash.words) if is_unspaced else html
+        is_eastern = "\n" in html and not self.text.isascii() and EASTERN.search(self.text)
+        return join_lines(html.split("\n"), "\n", self.stash.words) if is_eastern else html
 
     def take_since(self, bracket: Bracket) -> str:
         """Takes back an open bracket, and gives all that has been read after it."""

@@ -16,9 +16,9 @@ BY_PREFIX = {
     "exm": "example",
 }
 KINDS = (*BY_PREFIX.values(), "proof")
-OURS = regex(
-    r"\{?(?P<kind>[A-Za-z]+)\}?(?:\[(?P<bracketed>.*)\]|\b)(?P<title>.*?)(?:\{ ?#(?P<id>[^\s{}]+) ?\})?"
-)
+OURS = regex(r"\{?(?P<kind>[A-Za-z]+)\}?(?::?\s+|(?=[\[{])|$)(?P<title>.*)")
+ID = regex(r"\{ ?#([^\s{}]+) ?\}")
+ENCLOSED = regex(r"""\[([^\[\]]*)\]|\(([^()]*)\)|(?:title=)?"([^"]*)["]""")  # the page adds its own brackets
 
 
 class Opening(NamedTuple):
@@ -34,7 +34,10 @@ def after_colons(label: str) -> Opening | None:
     found = OURS.fullmatch(label)
     if not found or found["kind"].lower() not in KINDS:
         return None
-    return Opening(found["kind"].lower(), (found["bracketed"] or found["title"]).strip(), found["id"] or "")
+    anchor, title = ID.search(found["title"]), ID.sub("", found["title"], count=1).strip()
+    enclosed = ENCLOSED.fullmatch(title)
+    title = "".join(filter(None, enclosed.groups())) if enclosed else title
+    return Opening(found["kind"].lower(), title, anchor[1] if anchor else "")
 
 
 def _with_attributes(attributes: dict[str, str]) -> Opening | None:

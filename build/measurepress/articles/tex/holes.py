@@ -32,7 +32,7 @@ class Value(NamedTuple):
             or (self.is_divisor and "×" in shown)
             or (OPERAND_END.match(self.before) and shown.startswith(SIGNS))
             or (self.before.isdigit() and shown[:1].isdigit())
-            or (self.after.isdigit() and shown[-1:].isdigit())
+            or (self.after.isnumeric() and shown[-1:].isdigit())
         )
         return f"({shown})" if needs_brackets else shown
 
@@ -71,7 +71,8 @@ class Holes:
     def note_neighbours(self, runs: list[str]) -> None:
         """Each run is what stands on one baseline, since braces, fonts and colours keep nothing apart."""
         for run in runs:
-            pieces = HOLE.split(re.sub(r"\d", lambda digit: str(int(digit[0])), run))
+            plain = re.sub(r"\d", lambda digit: str(int(digit[0])), run)
+            pieces = HOLE.split(re.sub(r"([|‖∥])([^|‖∥]*)\1", r"(\2)", plain))
             holes = {
                 at: int(pieces[at]) for at in range(1, len(pieces), 2) if int(pieces[at]) < len(self.items)
             }

@@ -68,6 +68,8 @@ def runs_of(formula: Element) -> list[str]:
         if element.tag not in OWN_BASELINES:
             return "".join(parts)
         runs.extend(["".join(parts)] if element.tag in ("msqrt", "mphantom") else parts)
+        if element.tag == "mfrac" and "".join(parts).isdecimal():
+            return "½"
         return " " if element.tag == "mphantom" else "x"
 
     return [on_baseline(formula), *runs]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from jinja2 import nodes
+from jinja2.filters import do_title
 
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values.wording import as_data, briefly, is_number
@@ -18,6 +19,7 @@ TEXT_FILTERS: dict[str, Callable[[str], str]] = {
     "lower": str.lower,
     "upper": str.upper,
     "capitalize": str.capitalize,
+    "title": do_title,
     "trim": str.strip,
     "string": str,
 }
@@ -55,18 +57,25 @@ def require_options(comparison: Comparison, meaning: Meaning) -> None:
     """Only what was typed is checked. A measured value may well be none of the options."""
     left, right = followed(comparison.left, meaning), followed(comparison.right, meaning)
     if not comparison.is_membership:
-        _require_option(left, right)
-        _require_option(right, left)
-    elif isinstance(left, Options) and isinstance(right, list):
-        for item in right:
-            _require_option(left, item)
+        _require_may_equal(left, right)
     elif isinstance(right, list):
         for item in right:
-            _require_option(item, left)
+            _require_may_equal(left, item)
+    elif isinstance(left, Options) and isinstance(right, str):
+        if not any(isinstance(each, str) and each in right for each in left.values):
+            _require_option(left, right)
     elif isinstance(right, Options) and isinstance(left, str):
         texts = [each for each in right.values if isinstance(each, str)]
         if texts and not any(left in text for text in texts):
             raise Mistake(f"'{left}' is in no option of {right.control}{suggest(left, texts)}")
+
+
+def _require_may_equal(left: Any, right: Any) -> None:
+    if isinstance(left, list) and isinstance(right, list):
+        for pair in zip(left, right, strict=False):
+            _require_may_equal(*pair)
+    _require_option(left, right)
+    _require_option(right, left)
 
 
 def _require_option(options: Any, typed: Any) -> None:
@@ -95,6 +104,8 @@ def followed(node: nodes.Node, meaning: Meaning) -> Any:
             return -value
         case nodes.List() | nodes.Tuple():
             return [followed(item, meaning) for item in node.items]
+        case nodes.Dict():
+            return [followed(pair.key, meaning) for pair in node.items]
         case nodes.Filter() if node.name in TEXT_FILTERS and node.node:
             options = followed(node.node, meaning)
             if isinstance(options, Options):

@@ -26,8 +26,9 @@ COMMAND = regex(r"\\[A-Za-z]|[_^]\{")
 PRICES = regex(r"\d[\d.,]*\w? [a-z]{2,} [^\\^_=]*")
 WORDS = regex(r"[^\W\d_]{2}[.,:]?\s+[^\W\d_]{2}|[^\x00-\u2e7f]")  # two in a row, or Chinese and its like
 LONG_WORD = regex(r"[^\W\d_]{3}")
-NOT_WORDS = regex(r"\b(?:d[^\Woe\d_]|sin|cos|tan|log|ln|exp|max|min)\b")  # differentials and functions
-LAST_PRICE = regex(r"[a-z]{2} (?:[\d.,]+\w?|[A-Z]{1,3})$")  # of "$5 to 10$" and "$5 in US$"
+DIFFERENTIAL = r"\bd[^\Woe\d_]\b"
+NOT_WORDS = regex(rf"{DIFFERENTIAL}|\b(?:sin|cos|tan|log|ln|exp|mod)\b")
+SHORT_PROSE = regex(r"\b(?:to|or|of|in|is)\b|[a-z]{2} (?:[\d.,]+\w?|[A-Z]{1,3})$")  # as in "$5 ou 10$"
 BEFORE_DISPLAY = regex(r"(?:\A|\n)(?:\s*<(?:p|div|center)\b[^<>]*>)*[ \t]*\Z")
 AFTER_DISPLAY = regex(r"[.,;:]?(?:\s*</(?:p|div|center)>|[ \t]*<!--.*?-->)*[ \t]*(?:\n|\Z)")
 
@@ -51,7 +52,7 @@ def _is_between_prices(tex: str) -> bool:
         return False
     rest = NOT_WORDS.sub("x", tex)
     has_prose = LONG_WORD.search(rest) and (WORDS.search(rest) or not re.search("[+<>]| - ", rest))
-    return bool(has_prose or LAST_PRICE.search(rest))
+    return bool(has_prose or SHORT_PROSE.search(rest))
 
 
 def _is_in_parentheses(tex: str) -> bool:
@@ -59,7 +60,7 @@ def _is_in_parentheses(tex: str) -> bool:
     if COMMAND.search(tex) or re.search(r"[=^]", tex):
         return True
     is_aside = re.fullmatch(r"[A-Z]?[a-z]{4,}[.!?]|(?:19|20)\d\d|\W+", tex.strip())
-    return not is_aside and not WORDS.search(NOT_WORDS.sub("x", tex))
+    return not is_aside and not WORDS.search(re.sub(DIFFERENTIAL, "x", tex))
 
 
 def _is_in_brackets(tex: str) -> bool:
