@@ -12,7 +12,7 @@
     showSendToCloud: false,
     showTips: false,
   };
-  const KEYS = "Keys: + and − zoom, arrows pan, 1 to 9 hide a series, 0 resets.";
+  const KEYS = say("Keys: + and − zoom, arrows pan, 1 to 9 hide a series, 0 resets.");
   // For each key: how the range grows, how far it moves, and along which axes.
   const MOVES = {
     "+": [0.5, 0, "xy"],
@@ -43,6 +43,8 @@
       this.addTools();
       this.letFingersScroll();
       plot.addEventListener("keydown", (event) => this.answerKey(event));
+      plot.addEventListener("focus", () => this.hintAtKeys());
+      addEventListener("beforeprint", () => this.printWhole());
       new ResizeObserver(() => this.fit()).observe(plot);
       wideScreen.addEventListener("change", () => this.draw().catch(() => plot.classList.add("failed")));
     }
@@ -80,8 +82,9 @@
       if (isFirst) this.listen();
       for (const svg of live.querySelectorAll(".main-svg")) svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
       if (number !== this.number) this.plot.classList.remove("altered");
-      Object.assign(this, { drawn: wanted, number });
+      Object.assign(this, { drawn: wanted, number, size });
       this.plot.classList.add("drawn");
+      this.hintAtKeys();
     }
 
     figure(number, marks, size) {
@@ -122,11 +125,29 @@
 
     addTools() {
       const tools = element("div", { className: "tools" }, this.plot);
-      element("span", { className: "keys", textContent: KEYS }, tools);
-      const button = (name, onclick) => element("button", { type: "button", className: name.toLowerCase(), textContent: name, onclick }, tools);
-      this.zoom = button("Zoom", () => this.arm(this.zoom.ariaPressed !== "true"));
-      button("Reset", () => this.reset());
+      const button = (className, textContent, onclick) => element("button", { type: "button", className, textContent, onclick }, tools);
+      this.zoom = button("zoom", say("Zoom"), () => this.arm(this.zoom.ariaPressed !== "true"));
+      button("reset", say("Reset"), () => this.reset());
       this.arm(false);
+    }
+
+    // The hint has a line of its own under the chart. It stays, so that the page does not move as the focus leaves.
+    hintAtKeys() {
+      const { plot } = this;
+      if (this.hint || !plot.matches(".drawn:focus-visible")) return;
+      this.hint = Object.assign(document.createElement("p"), { className: "keys", role: "status" });
+      plot.after(this.hint);
+      this.hint.textContent = KEYS;
+    }
+
+    // Paper has no slider. A chart with a still prints that instead.
+    printWhole() {
+      const [number, marks, limit] = this.chart.views[0];
+      if (this.view || limit === null || !this.drawn || this.plot.querySelector("picture")) return;
+      const { data, layout } = this.figure(number, marks, this.size);
+      Plotly.react(this.live, data, layout, CONFIG);
+      this.drawn = null;
+      addEventListener("afterprint", () => this.draw(), { once: true });
     }
 
     // Plotly takes every touch for a drag. It gets none until the reader asks to zoom; taps still arrive as clicks.

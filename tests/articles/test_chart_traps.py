@@ -8,6 +8,8 @@ from chart_data import figures
 SEEDS = {"x": [1, 2, 3, 1, 2, 3], "seed": [0, 0, 0, 1, 1, 1], "y": [1, 2, 3, 2, 3, 5]}
 VERSIONS = {"x": ["3.9", "3.10", "new"], "y": [1, 3, 2]}
 POWERS = {"x": [1, 4096, 8, 64], "y": [1, 2, 3, 4]}
+BAND = {"x": [1, 2], "y": [1, 2], "lo": [-1, 1], "hi": [2, 3]}
+FAR_APART = {"x": [1, 1, 2, 2], "seed": [0, 1, 0, 1], "y": [1, 99, 1, 2]}
 LINE, BAR = "kind: line\nx: x\ny: y\n", "kind: bar\nx: x\ny: y\n"
 PIE, AREA = "kind: pie\nnames: x\nvalues: y\n", "kind: area\nx: x\ny: y\n"
 TREE = "kind: treemap\nnames: x\nparents: p\nvalues: y\n"
@@ -27,7 +29,7 @@ REFUSED = [
     ({"x": ["a", "b"], "y": ["0.9", "0.7"]}, BAR, "'y' holds '0.9'"),
     (VERSIONS, BAR + "lines: [{x: nwe}]", "this axis has no place 'nwe'"),
     (VERSIONS, BAR + "annotations: [{x: 64, y: 1, text: a}]", "this axis has no place '64'"),
-    (POWERS, LINE + "log_y: true\nlines: [{y: 0}]", "a place on a log axis must be above zero"),
+    (POWERS, BAR + "log_y: true\nlines: [{y: 0}]", "a place on a log axis must be above zero"),
     ({"x": ["2024-01-05"], "y": [1]}, LINE + "lines: [{x: 2024}]", "a place on this axis must be a date"),
     ({"x": ["a", "b"], "y": ["3.9", "3.10"]}, PIE, "'y' holds '3.9', which cannot be drawn to scale"),
     ({"x": ["a", "b"], "y": [True, False]}, "kind: histogram\nx: x\ny: y", "'y' holds true"),
@@ -42,6 +44,22 @@ REFUSED = [
     ({"x": ["a", "b"], "p": ["b", "a"], "y": [1, 1]}, TREE, "is its own ancestor"),
     ({"x": ["r", "a"], "p": ["", "r"], "y": [1, 2]}, TREE + "branchvalues: total", "'r' is 1, but its parts add up to 2"),
     ({"x": ["2024-03-01T10:00Z", "2024-03-01T11:00"], "y": [1, 2]}, LINE, "'2024-03-01T11:00' has no time zone"),
+    (POWERS, LINE, "x goes back and forth, as from 4096 to 8, so its line would zigzag; sort the rows with '| sort(attribute='x')', or say 'line_shape: linear'"),
+    (POWERS, AREA + "line_shape: spline", "x goes back and forth"),
+    ({"x": ["2024-03-01", "2024-01-01", "2024-02-01"], "y": [1, 2, 3]}, LINE, "as from '2024-01-01' to '2024-02-01'"),
+    (VERSIONS, LINE + "category_orders: {x: ['3.9', new, '3.10']}", "as from '3.10' to 'new'"),
+    ({"x": [0, 1], "y": [1, 2]}, LINE + "layout: {xaxis: {type: log}}", "a log axis has no place for x = 0"),
+    (BAND, LINE + "band: [lo, hi]\nlog_y: true", "a log axis has no place for a band that reaches y = -1; set 'range_y'"),
+    (BAND, BAR + "error_y: hi\nlog_y: true", "no place for an error bar that reaches y = -1"),
+    (FAR_APART, LINE + "spread: seed\nuncertainty: sd\nlog_y: true", "show 'uncertainty: range', or set 'range_y'"),
+    (SEEDS, LINE + "spred: seed", "unknown chart option 'spred'; did you mean 'spread'?"),
+    (SEEDS, BAR + "colour: seed", "unknown chart option 'colour'; did you mean 'color'?"),
+    (SEEDS, LINE + "smooth: 0.5", "draw their mean with 'spread: seed'"),
+    (POWERS, LINE + "smooth: 0.5", "'smooth' needs a line whose 'x' rises"),
+    (POWERS, LINE + "smooth: 1", "'smooth' must be a weight from 0 to below 1"),
+    (POWERS, BAR + "smooth: 0.5", "'smooth' needs 'kind: line'"),
+    (POWERS, BAR + "uncertainty: sd", "'uncertainty' needs the column that tells runs apart"),
+    (SEEDS, BAR + "spread: seed\nuncertainty: std", "unknown uncertainty 'std'; did you mean 'sd'?"),
     (VERSIONS, BAR + "category_orders: {x: [3.10, new]}", "without quotes, 3.10 is the number 3.1; write '3.10'"),
 ]  # fmt: skip
 
@@ -64,10 +82,45 @@ def test_rows_that_would_mislead_are_refused(editor):
         assert wanted in error
 
 
+RETURNED = {
+    'px.bar(x=list("AAAB"), y=[0.8, 0.8, 0.8, 0.9])': "in this figure, several rows have x = 'A', and their bars would be added up; work out their mean first, or set barmode='stack'",
+    'px.bar(y=list("AAB"), x=[0.8, 0.8, 0.9], color=[0, 1, 0])': "several rows have y = 'A'",
+    'px.pie(names=list("AAB"), values=[1, 2, 3])': "several rows have labels = 'A', and would be added up",
+    'px.pie(names=list("AB"), values=[1, -2])': "values = -2 cannot be a share of a whole",
+    "px.line(x=[1, 2, 3, 1, 2, 3], y=[1, 2, 3, 2, 3, 4])": "x goes back and forth, as from 3 to 1",
+    "px.line(x=[1, 1, 1, 2, 2, 2], y=[1, 3, 2, 4, 6, 5])": "several rows have x = 1",
+    "px.scatter(x=[1, 2], y=[0, 1], log_y=True)": "a log axis has no place for y = 0; leave such points out",
+    "px.area(x=[1, 2], y=[1, None])": "an area would show a missing 'y' as zero",
+    'go.Figure(go.Bar(x=[1, 2], y=[0.5, "OOM"]))': "'y' holds 'OOM'",
+    'px.bar(x=["a", "a"], y=[1, 9], animation_frame=[0, 1])': "this figure is an animation, which a chart cannot play; return the rows, and let a slider",
+}  # fmt: skip
+SOUND = [
+    'px.bar(x=list("AAB"), y=[1, 2, 3], barmode="stack")',
+    'px.bar(x=list("AAB"), y=[1, 2, 3], color=list("uvu"))',
+    'px.bar({"word": list("AAB")}, x="word")',
+    "px.line(x=[4, 1, 3], y=[1, 2, 3], line_shape='linear')",
+    "px.ecdf(x=[1, 1, 1, 2, 2, 2])",
+    "go.Figure(go.Scatter(x=[1, 2, 2, 1], y=[0, 0, 1, 1], fill='toself'))",
+    "go.Figure(go.Scatter(x=[0, 1, None, 0, 1, None] * 2, y=[0, 1, None, 1, 0, None] * 2))",
+    "go.Figure(go.Sankey(node={'label': ['in', 'out']}, link={'source': [0], 'target': [1], 'value': [7]}))",
+]
+
+
+def test_a_figure_from_a_script_is_held_to_the_same(editor):
+    imports = "import plotly.express as px, plotly.graph_objects as go"
+    editor.project.script("m", f"{{'bad': [{', '.join(RETURNED)}], 'sound': [{', '.join(SOUND)}]}}", imports)
+    blocks = [f"```chart\nfigure: m.bad[{index}]\n```\n" for index in range(len(RETURNED))]
+    for error, wanted in zip(editor.errors("".join(blocks)).splitlines(), RETURNED.values(), strict=True):
+        assert wanted in error
+    text = editor.text("".join(f"```chart\nfigure: m.sound[{index}]\n```\n" for index in range(len(SOUND))))
+    assert figures(editor.project)[0]["data"][0]["y"] == [1, 2, 3] and "sourcetargetvalueinout7" in text
+
+
 def test_a_path_may_pass_an_x_twice(editor):
     roc = {"x": [0, 0, 0, 1, 1, 1], "y": [0, 1, 2, 2, 3, 4]}
     orbit = {"t": [0, 1, 2, 3, 4], "x": [0, 1, 0, -1, 0], "y": [1, 0, -1, 0, 1]}
     cases = [(roc, LINE), (orbit, LINE), (SEEDS, LINE + "line_shape: linear")]
+    cases += [(POWERS, LINE + "line_shape: linear"), ({"x": [3, 2, 1], "y": [1, 5, 2]}, LINE)]
     assert [each["data"][0]["x"] for each in drawn(editor, *cases)] == [data["x"] for data, _ in cases]
 
 

@@ -1,13 +1,15 @@
 """A chart shows its rows as they are, or says what to write instead."""
 
 import base64
+import codecs
+import csv
 import gzip
+import io
 import json
 import random
 import re
 
 import numpy
-import pytest
 
 from chart_data import figures
 from workspace import visible_text
@@ -21,18 +23,38 @@ REFUSED = {
     RUNS % ("funnel", "", "y: model\nx: loss\ncolor: seed"): "3: several rows have model = 'small'",
     LINE % "labels: {rte: Rate}": "6: unknown column in 'labels', 'rte'; did you mean 'rate'?",
     RUNS % ("heatmap", " | where(seed=0)", "x: size\ny: model\nz: loss\nlabels: {colour: L}"): "7: unknown column in 'labels', 'colour'; did you mean 'color'?",
-    LINE % "labels: {rate: '$\\alpha$ per step'}": "6: a chart cannot typeset the TeX '$\\alpha$'; write it in Unicode",
-    LINE % "title: Cost of $n^2$": "6: a chart cannot typeset the TeX '$n^2$'",
-    LINE % "lines: [{x: 2, label: \\sigma = 1}]": "6: a chart cannot typeset the TeX '\\sigma'",
-    LINE % "layout: {xaxis: {title: \\(x\\)}}": "6: a chart cannot typeset the TeX '\\(x\\)'",
+    LINE % "labels: {rate: '$d_{model}$ per step'}": "6: a chart writes TeX in Unicode, which has no way to write '$d_{model}$'; say it more simply",
+    LINE % "title: Cost of $\\binom{n}{2}$": "6: a chart writes TeX in Unicode, which has no way to write '$\\binom{n}{2}$'",
+    LINE % "title: $2^{{ speed.values }}$": "6: a chart writes TeX in Unicode, which has no way to write '$2^{{ }}$'",
+    LINE % "layout: {xaxis: {title: \\(\\lamda\\)}}": "6: a chart writes TeX in Unicode, which has no way to write '\\(\\lamda\\)'",
     LINE % "lines: [{x: edge}]": "6: a place on this axis must be a number, and 'edge' is not",
     RUNS % ("histogram", "", "x: loss\nreveal: 3"): "5: 'reveal' needs a line, scatter, area or upright bar chart",
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("article", REFUSED)
-def test_a_chart_that_would_mislead_is_refused(editor, article):
-    assert editor.errors(article).startswith(REFUSED[article])
+def test_a_chart_that_would_mislead_is_refused(editor):
+    for article, error in REFUSED.items():
+        assert editor.errors(article).startswith(error)
+
+
+IN_UNICODE = {
+    r"$\lambda$": "λ",
+    r"Cost of $n^2$, in $10^{-3}$ s": "Cost of n², in 10⁻³ s",
+    r"\sigma = 1": "σ = 1",
+    r"\(\beta_1 \leq \sqrt{d}\)": "β₁ ≤ √d",
+    r"$\hat{y} - \frac{1}{n+1}$": "ŷ − 1/(n+1)",
+    r"$\frac{1}{2}x \in \mathbb{R}^n$": "(1/2)x ∈ ℝⁿ",
+    r"$\log_{10} \text{top-k}$": "log₁₀ top-k",
+    r"$\eta = {{ speed.best }}$": "η = 41.5",
+}
+
+
+def test_tex_in_a_label_is_written_in_unicode(editor):
+    labels = ", ".join(f"{{x: 2, label: '{tex}'}}" for tex in IN_UNICODE)
+    editor.html(LINE % f"lines: [{labels}]\nlabels: {{rate: $\\lambda$}}")
+    layout = figures(editor.project)[0]["layout"]
+    assert [shape["label"]["text"] for shape in layout["shapes"]] == [*IN_UNICODE.values()]
+    assert layout["yaxis"]["title"]["text"] == "λ"
 
 
 def test_bars_stack_when_asked_and_numbers_can_name_their_series(editor):
@@ -91,8 +113,26 @@ def test_a_data_table_shows_what_differs_and_offers_every_digit(editor):
     assert json.loads(editor.project.read(f"site/{download}")) == rows
 
 
+def test_a_spreadsheet_reads_the_csv_as_text_and_numbers(editor):
+    names = ["=1+1", "+x", "-y", "@z", " =2", "a;=3", 'é, "quoted"\nlines', "plain-name"]
+    rows = [{"=name": name, "k": k, "y": -0.1 * n} for k in (1, 2) for n, name in enumerate(names, k)]
+    editor.project.script("m", repr({"rows": rows}))
+    chart = "```chart\nkind: bar\ndata: m.rows | where(k=k)\nx: '=name'\ny: y\n```"
+    html = editor.html(f"```controls\nk: {{choice: [1, 2]}}\n```\n{chart}")
+    data = (
+        editor.project.root / "site" / re.search(r'href="([^"]*)" download>Download as CSV', html)[1]
+    ).read_bytes()
+    headings, *cells = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""))
+    assert data.startswith(codecs.BOM_UTF8) and headings == ["k", "'=name", "y"]
+    assert [name for _, name, _ in cells[:8]] == ["'=1+1", "'+x", "'-y", "'@z", "' =2", "a;'=3", *names[6:]]
+    assert [(int(k), float(y)) for k, _, y in cells] == [(row["k"], row["y"]) for row in rows]
+
+
 def site_size(project):
-    return sum(len(data) for path, data in project.snapshot().items() if "plotly" not in path)
+    """Without Plotly, and without the other forms of a chart's data, which are fetched only on request."""
+    return sum(
+        len(data) for path, data in project.snapshot().items() if not re.search(r"plotly|values-|csv$", path)
+    )
 
 
 def test_a_slider_that_moves_a_line_ships_the_data_once(editor):
@@ -119,10 +159,10 @@ def test_a_large_heatmap_is_shipped_as_bytes_and_downloads_whole(editor):
 KINDS = "line scatter bar area histogram box heatmap pie funnel treemap timeline line_polar scatter_matrix".split()
 KEYS = (
     "x y z color facet_col facet_row facet_col_wrap band spread lines annotations reveal labels layout traces"
-    " height alt title orientation barmode names hover_data text size log_x range_y color_discrete_map figure"
+    " smooth uncertainty height alt title orientation barmode names hover_data text size log_x range_y color_discrete_map figure"
 ).split()
 JUNK = [
-    *"size loss model seed size loss model seed 0 -1 2.5 true null h [] {} [size] [[1]] [size,loss] [{}]".split(),
+    *"size loss model seed size loss model seed 0 -1 0.5 2.5 sd true null h [] {} [size] [[1]] [size,loss] [{}]".split(),
     *("''", "{x: 1}", "[{x: [], label: []}]", "[{x: 1, y: a, text: null}]", "{{ speed.runs }}", "{title: 3}"),
     *("{loss: null}", "{xaxis: {type: log}}", "{x: null}", "{mode: none}"),
 ]

@@ -9,8 +9,10 @@ function wakeCharts() {
   for (const plot of document.querySelectorAll("[data-chart]")) {
     const spec = JSON.parse(plot.querySelector("script").textContent);
     const chart = { plot, spec, view: 0, picture: plot.querySelector("picture") };
+    chart.opening = chart.picture;
     charts.push(chart);
-    Object.assign(plot, { tabIndex: 0, role: "group", ariaLabel: "Interactive chart" });
+    Object.assign(plot, { tabIndex: 0, role: "group", ariaLabel: say("Interactive chart") });
+    offerData(chart);
     // Not pointerenter, which also fires when the page scrolls under a resting pointer.
     plot.addEventListener("pointermove", ({ pointerType }) => {
       if (pointerType === "touch" || chart.pointedAt) return;
@@ -27,6 +29,27 @@ function wakeCharts() {
   addEventListener("beforeprint", openDataOfUndrawn);
 }
 
+function offerData(chart) {
+  chart.data = chart.plot.parentNode.querySelector("details.data");
+  chart.data.addEventListener("toggle", () => showValues(chart));
+  const button = Object.assign(document.createElement("button"), { type: "button", textContent: say("Download the image") });
+  chart.data.querySelector(".downloads").append(button);
+  button.addEventListener("click", async () => {
+    const [helpers, isLive] = await Promise.all([loadScript(chart.spec.helpers), enliven(chart)]);
+    helpers.saveImage(chart.plot, isLive);
+  });
+}
+
+// The page holds only a sample of a large table, and only for the view that it opens with.
+async function showValues(chart) {
+  const holder = chart.data.querySelector("[data-values]");
+  if (!holder) return;
+  if (!holder.leaves) holder.hidden = chart.view > 0;
+  if (!chart.data.open) return;
+  const [helpers, values] = await Promise.all([chart.spec.helpers, holder.dataset.values].map(loadScript)).catch(() => []);
+  helpers?.showTable(holder, values.tables[variantFor(values, chart.plot)]);
+}
+
 function openDataOfUndrawn() {
   for (const data of document.querySelectorAll(".plot.outdated:not(.drawn) ~ details.data:not([open])")) {
     data.open = true;
@@ -39,6 +62,7 @@ async function follow(chart) {
   const view = variantFor(spec, plot);
   if (view === chart.view) return;
   chart.view = view;
+  showValues(chart);
   const [, still, cut] = spec.views[view];
   const [narrow, wide] = (chart.picture && spec.stills[still]) ?? [];
   plot.classList.add("outdated");
@@ -47,8 +71,10 @@ async function follow(chart) {
   if (!narrow) return;
 
   // The old picture stays until the new one can be painted.
-  const picture = chart.picture.cloneNode(true);
-  if (wide) picture.firstChild.srcset = wide + cut;
+  const picture = chart.opening.cloneNode(true);
+  // A revealed chart prints whole as it opens. Once the reader has chosen a view, it prints that.
+  for (const whole of view ? picture.querySelectorAll("[media*=print]") : []) whole.remove();
+  if (wide) picture.lastChild.previousSibling.srcset = wide + cut;
   const image = Object.assign(picture.lastChild, { loading: "eager", src: narrow + cut, alt: altOf(chart) });
   const arrived = await image.decode().then(() => true, () => false);
   if (view !== chart.view) return;
@@ -75,6 +101,7 @@ async function enliven(chart) {
     chart.live ??= liveChart(plot, data, unpack);
     await chart.live.show(chart.view, altOf(chart));
     plot.classList.remove("failed");
+    return true;
   } catch {
     plot.classList.add("failed");
   }

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from measurepress.publishing.charts.browser import Order
     from measurepress.publishing.charts.paper import PaperChart
 
-LIVE_SCRIPT = "blocks/live-chart.js"
+LIVE_SCRIPT, DATA_SCRIPT = "blocks/live-chart.js", "blocks/chart-data.js"
 
 
 class StillPlace(NamedTuple):
@@ -63,6 +63,7 @@ class SiteCharts(NamedTuple):
         if not summary.charts or not self.plotly[0]:
             return {}
         outputs = {self.plotly[0]: copy_of(self.plotly[1])} | fixed(self.theme.published(LIVE_SCRIPT))
+        outputs |= fixed(self.theme.published(DATA_SCRIPT))
         for index, chart in enumerate(summary.charts):
             script = self._script_name(chart)
             outputs[script] = script, partial(self._script, summary, index)
@@ -80,7 +81,11 @@ class SiteCharts(NamedTuple):
         boxes: list[str] = []
         for chart, data in zip(summary.charts, body.charts, strict=True):
             stills = [[f"{root}assets/{name}" for name in names] for names in self.stills.ready(chart)]
-            boxes.append(chart_html(chart, data, stills, root + self._script_name(chart), is_first=not boxes))
+            scripts = {
+                "script": root + self._script_name(chart),
+                "helpers": root + self.theme.published(DATA_SCRIPT)[0],
+            }
+            boxes.append(chart_html(chart, data, stills, scripts, is_first=not boxes))
         return fill_placeholders(body.html, boxes)
 
     def _script_name(self, chart: Chart) -> str:

@@ -1,21 +1,25 @@
 """A `chart` block, in all of its states."""
 
 from collections.abc import Iterable
+from html import escape
 
 from measurepress.articles.article import Picture
 from measurepress.articles.block import Block, Fragment
 from measurepress.articles.blocks.caption import captioned
-from measurepress.articles.blocks.chart.drawing import Drawing, draw_all, theme_key
+from measurepress.articles.blocks.chart.drawing import Drawing, draw_all, look_of
 from measurepress.articles.blocks.chart.fitting import HEIGHTS, WIDTHS, height_for
 from measurepress.articles.blocks.chart.numbers import cells_of, numbers_of, stand_in_for
-from measurepress.articles.blocks.chart.reading import COLUMN_OPTIONS, OVERLAYS, read_plot
-from measurepress.articles.blocks.chart.text import refuse_tex
+from measurepress.articles.blocks.chart.plot import OVERLAYS
+from measurepress.articles.blocks.chart.reading import read_plot
+from measurepress.articles.blocks.chart.tables import COLUMN_OPTIONS
+from measurepress.articles.blocks.chart.tex import in_unicode
 from measurepress.articles.blocks.chart.titles import lift_title
 from measurepress.articles.blocks.chart.views import views_of
 from measurepress.articles.blocks.data import DataBlock, read_data_block
 from measurepress.articles.charts import Chart, ChartData, Figure, View
 from measurepress.articles.context import Context, setting_of
 from measurepress.articles.mistakes import Mistake, on_line
+from measurepress.articles.page import Page
 from measurepress.articles.placeholders import placeholder
 from measurepress.articles.syntax.nodes import Fence
 from measurepress.articles.values.wording import is_number
@@ -26,41 +30,43 @@ MAX_STILLS = 64  # for one chart; with more, only the one that it opens with is 
 
 def render(node: Fence, context: Context) -> Fragment:
     page, caption = context.page, context.render(node.children)
-    block = read_data_block(node, context.scope, "data" if "data" in node.fields else "figure")
-    for key in block.settings.keys() - {"alt", *COLUMN_OPTIONS}:
-        with page.mistakes.at(block.line_of(key)):
-            refuse_tex(block.settings[key], key)
+    block = _with_unicode(
+        read_data_block(node, context.scope, "data" if "data" in node.fields else "figure"), page
+    )
     needs = block.needs(without=OVERLAYS)
-    plots, keys, titles = {}, {}, {}
+    plots, keys, titles, notes = {}, {}, {}, {}
     for setting, (plot, title) in context.in_each_state(
-        needs, lambda s: lift_title(read_plot(block, s))
+        needs, lambda s: lift_title(read_plot(block, s, page.say))
     ).items():
         keys[setting], titles[setting] = plot.key, title
         plots[keys[setting]] = plot
+        notes[setting] = escape(" ".join(plot.notes))
     drawings = draw_all(plots, block, page)
     by_setting = views_of(block, context, keys, plots, drawings, needs)
     lookup, views = context.lookup(block.needs(), by_setting)
     with on_line(block.data_line):
         numbers = numbers_of(plots, keys, needs, context)
         opening = list(plots)[views[0].figure]
-        stand_in = stand_in_for(opening, plots[opening], page.memo)
+        stand_in = stand_in_for(opening, plots[opening], page)
 
     figures = [
         Figure(each.figure, each.series, [fit.settings for fit in each.fits]) for each in drawings.values()
     ]
     data = ChartData(figures, lookup, views, _stills(views), stand_in)
-    figure_keys = [key + theme_key(page.materials.chart_theme) for key in plots]
+    figure_keys = [key + look_of(page) for key in plots]
     chart = _summary(
         node.line, data, figure_keys, drawings.values(), _sizes(block, drawings.values(), context)
     )
     box = _box(len(page.charts), chart.sizes, lookup["controls"])
     content = context.slot(needs, titles, "div") + box + numbers.html
+    if any(notes.values()):
+        caption += f' <span class="method">{context.slot(needs, notes)}</span>'
 
     pictures = {}
     for setting, state in context.states(block.needs().controls).items():
         view, own = by_setting[setting], setting_of(state, sorted(needs.controls))
-        drawn = digest(repr((keys[own], titles[own], view[1:])).encode())
-        pictures[setting] = Picture(drawn, cells_of(keys[own], plots[keys[own]], page.memo))
+        drawn = digest(repr((keys[own], titles[own], notes[own], view[1:])).encode())
+        pictures[setting] = Picture(drawn, cells_of(keys[own], plots[keys[own]], page))
     return Fragment(
         captioned(node, context, content, caption, block.measured),
         context.shown(node, page.anchors.labels[node], block.needs(), pictures),
@@ -68,6 +74,16 @@ def render(node: Fence, context: Context) -> Fragment:
         features=["charts"],
         chart=(chart, data),
     )
+
+
+def _with_unicode(block: DataBlock, page: Page) -> DataBlock:
+    """What may name a cell is left as it is if Unicode cannot write it."""
+    settings = dict(block.settings)
+    for key, typed in block.settings.items():
+        if key not in COLUMN_OPTIONS or block.settings.get("kind") == "heatmap":
+            with page.mistakes.at(block.line_of(key)):
+                settings[key] = in_unicode(typed, key, is_strict=key not in ("alt", *COLUMN_OPTIONS))
+    return block._replace(settings=settings, typed=in_unicode(block.typed, is_strict=False))
 
 
 def _stills(views: list[View]) -> list[list[View]]:

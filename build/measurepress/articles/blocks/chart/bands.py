@@ -1,4 +1,4 @@
-"""What is drawn with a series: its range, and dots where its line would show nothing."""
+"""What is drawn with a series: its band, the runs behind it, and dots where its line would show nothing."""
 
 from typing import Any
 
@@ -9,6 +9,32 @@ from measurepress.articles.values.arithmetic import numbers
 
 SHARED = ("type", "xaxis", "yaxis", "legendgroup")
 SILENT = {"showlegend": False, "hoverinfo": "skip"}
+OPACITIES = {"raw": 0.2, "alone": 0.75}
+
+
+def set_apart(traces: list[Trace], roles: dict[str, str]) -> tuple[list[Trace], list[Trace]]:
+    """The single runs that stand behind the series, and then the series. `roles` are those of `lines`."""
+    behind, series = [], []
+    for trace in traces:
+        role = roles.get(trace["customdata"][0][-1]) if roles else None
+        if role is None:
+            series.append(trace)
+            continue
+        run = (
+            _companion(trace)
+            | {letter: trace[letter] for letter in "xy"}
+            | {"orientation": trace["orientation"]}
+        )
+        colour = trace["line"]["color"]
+        if role == "end":
+            cross = {"symbol": "x-thin", "size": 8, "line": {"width": 2, "color": colour}}
+            run |= {"mode": "markers", "marker": cross}
+        else:
+            run |= {"mode": "lines", "line": trace["line"] | {"width": 1}, "opacity": OPACITIES[role]}
+        if role != "raw":  # raw values would get in the way of pointing at the smoothed line
+            run |= {"hoverinfo": "all", "hovertemplate": trace.get("hovertemplate")}
+        behind.append(run)
+    return sorted(behind, key=lambda run: run.get("opacity", 1)), series
 
 
 def with_bands(traces: list[Trace]) -> list[Trace]:

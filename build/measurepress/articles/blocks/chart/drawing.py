@@ -6,21 +6,23 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from measurepress.articles.blocks.chart.axes import Trace, set_axis_types
-from measurepress.articles.blocks.chart.bands import dots_for, with_bands
+from measurepress.articles.blocks.chart.bands import dots_for, set_apart, with_bands
 from measurepress.articles.blocks.chart.choices import choices_as_labels
 from measurepress.articles.blocks.chart.dimensions import set_dimensions
+from measurepress.articles.blocks.chart.drawn import refuse_misdrawn
 from measurepress.articles.blocks.chart.facets import PANEL_HEIGHT, facet_grid, title_facets
 from measurepress.articles.blocks.chart.fitting import WIDTHS, Fit, fit
-from measurepress.articles.blocks.chart.hover import word_hover_labels
+from measurepress.articles.blocks.chart.hover import HOVER_PHRASES, word_hover_labels
 from measurepress.articles.blocks.chart.marks import Axes, axes_of
 from measurepress.articles.blocks.chart.outside import make_room_outside
 from measurepress.articles.blocks.chart.places import arrange_places
-from measurepress.articles.blocks.chart.plot import Plot
+from measurepress.articles.blocks.chart.plot import PART, Plot
 from measurepress.articles.blocks.chart.text import BLANK, as_labels, as_text, wrapped
 from measurepress.articles.blocks.data import DataBlock
 from measurepress.articles.colours import series_in
 from measurepress.articles.mistakes import Mistake, on_line
 from measurepress.articles.page import Page
+from measurepress.articles.words import Words
 from measurepress.files import digest
 from measurepress.parallel import in_batches
 from measurepress.patterns import regex
@@ -30,7 +32,7 @@ REMOTE_TRACES = regex(r".*(geo|map|mapbox)$(?<!heatmap)(?<!treemap)|choropleth.*
 MAX_SVG_POINTS = 20_000
 MAX_CELLS_AS_TEXT = 20_000
 PLOTS_WORTH_A_PROCESS = 12
-NOT_FOR_EXPRESS = ("band", "layout", "reveal", "traces")
+NOT_FOR_EXPRESS = ("band", "band_name", "is_thinned", "layout", "reveal", "roles", "traces")
 
 
 class Drawing(NamedTuple):
@@ -41,23 +43,27 @@ class Drawing(NamedTuple):
     fits: list[Fit]  # for each width
 
 
-def theme_key(theme: dict[str, Any]) -> str:
-    return digest(json.dumps([DESIGN, theme]).encode())
+def look_of(page: Page) -> str:
+    """A digest of what decides how a plot is drawn, besides the plot."""
+    reworded = [page.say.replaced[phrase] for phrase in HOVER_PHRASES if page.say.wording(phrase) != phrase]
+    return digest(json.dumps([DESIGN, page.materials.chart_theme, *reworded]).encode())
 
 
 def draw_all(plots: dict[str, Plot], block: DataBlock, page: Page) -> dict[str, Drawing]:
     """By key. Plotly is slow, so it is asked only about new plots, and on several cores if they are many."""
     theme = page.materials.chart_theme
     lines = {name: field.line for name, field in block.node.fields.items()} | {"data": block.data_line}
-    suffix = theme_key(theme)
+    suffix = look_of(page)
     new = [key for key in plots if key + suffix not in page.memo]
+    if new and page.materials.on_new_chart:
+        page.materials.on_new_chart()
     workers = min(page.materials.jobs, len(new) // PLOTS_WORTH_A_PROCESS)
-    drawn = in_batches(partial(_draw_each, lines, theme), [plots[key] for key in new], workers)
+    drawn = in_batches(partial(_draw_each, lines, theme, page.say), [plots[key] for key in new], workers)
     by_key = dict(zip(new, drawn, strict=True))
     return {key: page.memo.get(key + suffix, partial(by_key.get, key)) for key in plots}
 
 
-def _draw_each(lines: dict[str, int], theme: dict[str, Any], plots: list[Plot]) -> list[Drawing]:
+def _draw_each(lines: dict[str, int], theme: dict[str, Any], say: Words, plots: list[Plot]) -> list[Drawing]:
     """`lines` locates each option."""
     from measurepress.articles.blocks.chart.express import ask_plotly, refusable
 
@@ -66,7 +72,7 @@ def _draw_each(lines: dict[str, int], theme: dict[str, Any], plots: list[Plot]) 
         with on_line(lines["data"]), refusable(lines["data"]):
             updates = {key: plot.options.get(key) for key in ("layout", "traces")}
             traces, layout, series = ask_plotly(_for_express(plot), updates, theme, lines)
-            drawings.append(_finish(plot, traces, layout, series, theme))
+            drawings.append(_finish(plot, traces, layout, series, theme, say))
     return drawings
 
 
@@ -93,11 +99,18 @@ def _for_express(plot: Plot) -> Plot:
         if not (isinstance(band, list) and len(band) == 2 and plot.kind in ("line", "scatter", "bar")):
             raise Mistake("a band needs two columns, such as [low, high], on a line, scatter or bar chart")
         options["custom_data"] = band
+    if "roles" in plot.options:
+        options["custom_data"] = [*(band or ()), PART]
     return plot._replace(options=options)
 
 
 def _finish(
-    plot: Plot, traces: list[Trace], layout: dict[str, Any], series: list[str], theme: dict[str, Any]
+    plot: Plot,
+    traces: list[Trace],
+    layout: dict[str, Any],
+    series: list[str],
+    theme: dict[str, Any],
+    say: Words,
 ) -> Drawing:
     if "images" in layout or any(REMOTE_TRACES.fullmatch(t["type"]) or "source" in t for t in traces):
         raise Mistake("a chart cannot hold maps or images, which Plotly fetches from other hosts")
@@ -105,8 +118,9 @@ def _finish(
     set_axis_types(traces, layout)
     set_dimensions(plot, traces, layout)
     arrange_places(plot, traces, layout)
+    refuse_misdrawn(plot, traces, layout)
     title_facets(plot, layout)
-    word_hover_labels(traces, layout, has_band=bool(plot.options.get("band")))
+    word_hover_labels(traces, layout, plot.options, say)
     for trace in traces:
         if "markers" in trace.get("mode", "") and "text" in trace["mode"]:
             trace.setdefault("textposition", "top center")  # Plotly would write over the marker
@@ -116,8 +130,9 @@ def _finish(
     panels = facet_grid(plot)[1] * PANEL_HEIGHT + 60
     fits = [fit(traces, layout, width) for width in WIDTHS]
     fits = [each._replace(rows_height=max(each.rows_height, min(panels, 2000))) for each in fits]
+    behind, traces = set_apart(traces, dict(plot.options.get("roles", ())))
     dots = dots_for(traces, is_revealed="reveal" in plot.options)
-    traces = [*(with_bands(traces) if plot.options.get("band") else traces), *dots]
+    traces = [*behind, *(with_bands(traces) if plot.options.get("band") else traces), *dots]
     layout = {key: value for key, value in layout.items() if key not in ("width", "height")}
     layout["template"] = _template(theme, traces)
     figure = {"data": list(map(_compact, traces)), "layout": layout}

@@ -3,7 +3,7 @@
 import inspect
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -11,12 +11,10 @@ from typing import Any
 import plotly.express as px
 import plotly.graph_objects as go
 import plotly.io
-from plotly import basedatatypes
 
 from measurepress.articles.blocks.chart.facets import facet_defaults
 from measurepress.articles.blocks.chart.hover import names_itself
-from measurepress.articles.blocks.chart.plot import Plot
-from measurepress.articles.blocks.chart.reading import OWN_KEYS
+from measurepress.articles.blocks.chart.plot import OWN_KEYS, Plot
 from measurepress.articles.blocks.chart.series import place_column, shares_places
 from measurepress.articles.blocks.chart.text import as_seen
 from measurepress.articles.colours import MOST_SERIES, UNNAMED, marker
@@ -29,10 +27,7 @@ WITHHELD = regex(r"data_frame|img|template|width|animation_.*|trendline.*|binary
 OTHER_KEYS = ("band", "layout", "traces", "data", "caption", "id", "source", *OWN_KEYS)
 SECTORS = ("pie", "funnel_area", "treemap", "sunburst", "icicle")  # only colour tells their parts apart
 
-# Over a third of a figure's time went on copying a template that ours replaces, and on parsing the same few
-# property names, such as "title_text", hundreds of times. The parser is a pure function of the name.
-plotly.io.templates.default = None
-basedatatypes._str_to_dict_path_full = cache(basedatatypes._str_to_dict_path_full)
+plotly.io.templates.default = None  # Plotly would copy its own into every figure, only for ours to replace it
 
 
 def ask_plotly(plot: Plot, updates: Any, theme: Any, lines: dict[str, int]) -> list[Any]:
@@ -66,12 +61,16 @@ def _parameters(kind: str) -> dict[str, Any]:
     return {name: parameter.default for name, parameter in found.items() if not WITHHELD.fullmatch(name)}
 
 
+def refuse_unknown_options(kind: str, keys: Iterable[str], line_of: Callable[[str], int]) -> None:
+    refuse_unknown("chart option", keys, [*_parameters(kind), *OTHER_KEYS], line_of)
+
+
 def _checked(plot: Plot, lines: dict[str, int]) -> dict[str, Any]:
     def line_of(key: str) -> int:
         return lines.get(key, lines["data"])
 
     accepted, options, mistakes = _parameters(plot.kind), dict(plot.options), []
-    refuse_unknown("chart option", options, [*accepted, *OTHER_KEYS], line_of)
+    refuse_unknown_options(plot.kind, options, line_of)
     for key, value in plot.options.items():
         if isinstance(accepted.get(key), bool) and isinstance(value, str):
             options[key] = SWITCHES.get(value.lower(), value)

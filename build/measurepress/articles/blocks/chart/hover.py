@@ -6,16 +6,20 @@ from typing import Any
 
 from measurepress.articles.blocks.chart.axes import Trace, axis_name, values_by_axis
 from measurepress.articles.blocks.chart.plot import amount_axis
-from measurepress.articles.blocks.chart.text import as_seen, wrapped
+from measurepress.articles.blocks.chart.text import as_seen, as_text, wrapped
+from measurepress.articles.words import Words
 from measurepress.patterns import regex
 
+HOVER_PHRASES = ("Range", "{low} to {high}", "value")
 END = "<extra></extra>"
 FIELD = regex(r"%\{([\w.]+)(?:\[(\d+)\])?\}")
 AS_IT_IS = "%{{{}}}"  # for `str.format`, which puts in the name of a field
 LETTERS = 32  # in a line, so that a label fits a phone
 
 
-def word_hover_labels(traces: list[Trace], layout: dict[str, Any], has_band: bool) -> None:
+def word_hover_labels(
+    traces: list[Trace], layout: dict[str, Any], options: dict[str, Any], say: Words
+) -> None:
     formats = {
         name: _axis_format(values, layout.get(name, {})) for name, values in values_by_axis(traces).items()
     }
@@ -26,13 +30,17 @@ def word_hover_labels(traces: list[Trace], layout: dict[str, Any], has_band: boo
         if not isinstance(template, str) or not template.endswith(END):
             continue
         if trace["type"] == "heatmap":  # which alone has colons, and calls an unlabelled value "color"
-            template = re.sub(r": (?=%\{[xyz]\}<)", "=", template).replace(">color=", ">value=")
+            template = re.sub(r": (?=%\{[xyz]\}<)", "=", template).replace(
+                ">color=", f">{as_text(say('value'))}="
+            )
         if "=" not in template:
             continue
         lines = [_line(part, trace, formats) for part in template.removesuffix(END).split("<br>") if part]
-        if has_band:
+        if options.get("band") and any(point[0] is not None for point in trace["customdata"]):
             pattern = formats.get(axis_name(trace, amount_axis(trace)), AS_IT_IS)
-            lines.append(f"Range: {pattern.format('customdata[0]')} to {pattern.format('customdata[1]')}")
+            name = options.get("band_name") or as_text(say("Range"))
+            low, high = (pattern.format(f"customdata[{end}]") for end in (0, 1))
+            lines.append(f"{name}: {say.html('{low} to {high}', low=low, high=high)}")
         trace["hovertemplate"] = "<br>".join(lines) + END
 
 

@@ -9,7 +9,6 @@ from measurepress.articles.blocks.chart.series import BARS, first_twins, is_text
 from measurepress.articles.blocks.chart.text import reads_as_number
 from measurepress.articles.blocks.chart.trees import refuse_broken_tree
 from measurepress.articles.mistakes import Mistake
-from measurepress.articles.syntax.fields import SWITCHES
 from measurepress.articles.values.moments import is_date
 from measurepress.articles.values.rows import Rows, column_names
 from measurepress.articles.values.wording import briefly, is_number
@@ -20,6 +19,18 @@ JOINED = ("line", "area")
 SHARES = ("values", "a", "b", "c")
 AMOUNTS = (*SHARES, "r", "size", *(f"error_{letter}{side}" for letter in "xyz" for side in ("", "_minus")))
 MEASURING = (*JOINED, "bar", "scatter", "box", "violin", "strip")
+DRAW_THE_MEAN = "work out their mean first"
+
+
+class Misleading(Mistake):
+    """A script that returns a whole figure needs other advice than a block does."""
+
+    def __init__(self, fault: str, for_a_block: str, for_a_script: str = "") -> None:
+        super().__init__(f"{fault}; {for_a_block}")
+        self.fault, self.for_a_script = fault, for_a_script or for_a_block
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Mistake, (self.message, self.line)  # for its way back from another process
 
 
 def refuse_misleading(plot: Plot, rows: Rows) -> None:
@@ -45,9 +56,11 @@ def _refuse_text_as_amount(plot: Plot, rows: Rows) -> None:
     if is_mixed or (is_text(plot, place) and (are_numerals or plot.kind == "bar")):
         text = next(cell for cell in cells if not is_number(cell))
         orientation = "v" if options.get("orientation") == "h" else "h"
-        raise Mistake(
-            f"'{amount}' holds {text!r}, so its values would not be drawn to scale; give numbers, with None"
-            f" for a missing one, or say 'orientation: {orientation}' if these are labels"
+        advice = "give numbers, with None for a missing one, or say {} if these are labels"
+        raise Misleading(
+            f"'{amount}' holds {text!r}, so its values would not be drawn to scale",
+            advice.format(f"'orientation: {orientation}'"),
+            advice.format(f"orientation='{orientation}'"),
         )
 
 
@@ -80,16 +93,6 @@ def _calculated(plot: Plot) -> list[str]:
 
 def _refuse_lost_values(plot: Plot) -> None:
     options = plot.options
-    for letter in "xyzr":
-        is_log = SWITCHES.get(str(options.get(f"log_{letter}")).lower())
-        if not is_log or f"range_{letter}" in options:
-            continue
-        for name in plot.columns([letter]):
-            if (lost := _lowest(plot.data[name])) <= 0:
-                advice = (
-                    f"leave such rows out with '| selectattr({name!r}, 'gt', 0)', or set 'range_{letter}'"
-                )
-                raise Mistake(f"a log axis has no place for {name} = {lost:g}; {advice}")
     for name in plot.columns(SHARES):
         if (lost := _lowest(plot.data[name])) < 0:
             raise Mistake(f"{name} = {lost:g} cannot be a share of a whole; draw bars instead")
@@ -114,9 +117,11 @@ def _refuse_summed_bars(plot: Plot, rows: Rows) -> None:
         first, second = (rows[index] for index in twins)
         unused = [name for name in column_names([first, second]) if name not in plot.data]
         varying = next((name for name in unused if first.get(name) != second.get(name)), "seed")
-        raise Mistake(
-            f"several rows have {place} = {first.get(place)!r}, and their bars would be added up; draw their"
-            f" mean with 'spread: {varying}', tell them apart with 'color:', or ask for 'barmode: stack'"
+        raise Misleading(
+            f"several rows have {place} = {first.get(place)!r}, and their bars would be added up",
+            f"draw their mean with 'spread: {varying}', tell them apart with 'color:',"
+            " or ask for 'barmode: stack'",
+            f"{DRAW_THE_MEAN}, or set barmode='stack' if their sum is meant",
         )
 
 
@@ -126,10 +131,11 @@ def _refuse_summed_slices(plot: Plot) -> None:
     names, values = plot.options["names"], plot.options["values"]
     twins = first_twins(plot, plot.columns(("names", "facet_row", "facet_col")))
     if twins:
-        raise Mistake(
-            f"several rows have {names} = {plot.data[names][twins[0]]!r}, and would be added up; draw their"
-            f" mean with '| summarise({values!r}, by={names!r})', or their sum as a sunburst with"
-            f" 'path: [{names}]'"
+        raise Misleading(
+            f"several rows have {names} = {plot.data[names][twins[0]]!r}, and would be added up",
+            f"draw their mean with '| summarise({values!r}, by={names!r})', or their sum as a sunburst with"
+            f" 'path: [{names}]'",
+            "work out their mean or their sum first",
         )
 
 
@@ -152,9 +158,12 @@ def _refuse_joined_repeats(plot: Plot, rows: Rows) -> None:
         unused = (name for name in column_names(some) if name not in plot.data)
         run = next((name for name in unused if _names_runs(name, some, place)), None)
         if run or min(counts.values()) >= 3:
-            raise Mistake(
+            raise Misleading(
                 f"several rows have {place} = {counts.most_common(1)[0][0]!r}, and one {plot.kind} would"
-                f" zigzag through them; {_how_to_part(plot, run, amounts, [place, *groups])}"
+                " zigzag through them",
+                _how_to_part(plot, run, amounts, [place, *groups]),
+                f"{DRAW_THE_MEAN}, give each run a line of its own,"
+                " or set line_shape='linear' if it is a path",
             )
 
 

@@ -1,79 +1,125 @@
-"""A chart's data, for readers: a table if that is small, and a download with every digit."""
+"""A chart's data for readers: a table, which a keyboard and a screen reader can use, and downloads."""
 
-import gzip
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any
+from html import escape
+from typing import Any, TypeVar
 
 from measurepress.articles.article import Asset, Cells
 from measurepress.articles.block import Fragment
+from measurepress.articles.blocks.chart.downloads import downloads_of
 from measurepress.articles.blocks.chart.plot import Plot
 from measurepress.articles.blocks.elements import scrolling
 from measurepress.articles.blocks.table import Table, tabulate
 from measurepress.articles.context import Context, Setting
-from measurepress.articles.memo import Memo
-from measurepress.articles.values.rows import Rows, column_names
+from measurepress.articles.page import Page
+from measurepress.articles.values.rows import Rows
 from measurepress.articles.values.scope import Needs
-from measurepress.articles.values.wording import Worded, plainly
+from measurepress.articles.values.wording import Worded, is_number, plainly, show
+from measurepress.articles.words import Words
 from measurepress.files import digest
 
-MAX_ROWS, MAX_COLUMNS = 200, 24
+T = TypeVar("T")
+MAX_ROWS, MAX_COLUMNS = 200, 24  # of a table that the page holds whole
+SAMPLE_ROWS, SAMPLE_COLUMNS = 10, 8  # of a larger one
 FEWEST_DIGITS, MOST_DIGITS = 3, 9
-MAX_PLAIN_BYTES = 2_000_000
 
 
 def numbers_of(plots: dict[str, Plot], keys: dict[Setting, str], needs: Needs, context: Context) -> Fragment:
-    """`keys` says which plot each setting shows."""
-    memo, whens = context.page.memo, [(context.when(needs, setting), key) for setting, key in keys.items()]
-    asset = memo.get(digest(repr(whens).encode()), lambda: _download(plots, whens))
-    form = "JSON, gzipped" if asset.name.endswith(".gz") else "JSON"
-    address = f'href="{context.page.root}{asset.name}" download'
-    tables = {key: memo.get(f"table {key}", partial(_html, key, plot, memo)) for key, plot in plots.items()}
-    if not all(tables.values()):
-        return Fragment(f'<a class="data" {address}>Data ({form})</a>', assets=[asset])
-    table = scrolling(context.slot(needs, {setting: tables[key] for setting, key in keys.items()}, "div"))
-    link = f"<a {address}>Download the full values ({form})</a>"
-    return Fragment(f'<details class="data"><summary>Data</summary>{table}{link}</details>', assets=[asset])
+    """`keys` says which plot each setting shows. The page opens with the first."""
+    page, whens = context.page, [(context.when(needs, setting), key) for setting, key in keys.items()]
+    name = digest(repr(whens).encode())
+    assets = [*page.memo.get(f"downloads {name}", lambda: downloads_of(plots, whens))]
+    links = _links(assets, any("is_thinned" in plot.options for plot in plots.values()), page)
+    tables = {
+        key: _remembered("table", key, page, partial(_html, key, plot, page)) for key, plot in plots.items()
+    }
+    if all(tables.values()):
+        table = scrolling(context.slot(needs, {setting: tables[key] for setting, key in keys.items()}, "div"))
+    else:
+        lookup, _ = context.lookup(needs, keys)
+        assets.append(
+            _remembered("values", f"{name} {lookup}", page, lambda: _values_script(plots, lookup, page.say))
+        )
+        key, opening = next(iter(plots.items()))
+        sample = tables[key] or _remembered("sample", key, page, lambda: _sample(opening, page.say))
+        table = f'<div data-values="{page.root}{assets[-1].name}">{scrolling(sample)}</div>'
+    summary = page.say.html("Data and downloads")
+    return Fragment(
+        f'<details class="data"><summary>{summary}</summary>{table}{links}</details>', assets=assets
+    )
 
 
-def cells_of(key: str, plot: Plot, memo: Memo) -> Cells:
-    """Those of its Data table, if it has one."""
-    table = _whole_table(key, plot, memo)
+def cells_of(key: str, plot: Plot, page: Page) -> Cells:
+    """Those of its table, if the page holds that whole."""
+    table = _whole_table(key, plot, page)
     return table.cells if table else []
 
 
-def stand_in_for(key: str, plot: Plot, memo: Memo) -> str:
+def stand_in_for(key: str, plot: Plot, page: Page) -> str:
     """What takes the place of a missing still."""
-    html: str = memo.get(f"stand-in {key}", lambda: (_whole_table(key, plot, memo) or _table_of(plot)).html())
-    return html
+    return _remembered("stand-in", key, page, lambda: _html(key, plot, page) or _sample(plot, page.say))
 
 
-def _table_of(plot: Plot) -> Table:
-    """As much of the data as a table can hold."""
-    rows = plot.rows(MAX_ROWS)
-    names = column_names(rows)[:MAX_COLUMNS]
-    rows = [{name: _cell(row.get(name)) for name in names} for row in rows]
-    digits = _digits_needed(rows, names)
-    rows = [{name: _worded(cell, digits) for name, cell in row.items()} for row in rows]
-    labels = plot.labels if plot.kind != "imshow" else {}
-    return tabulate(rows, {name: labels.get(name) or name for name in names})
+def _remembered(what: str, key: str, page: Page, make: Callable[[], T]) -> T:
+    return page.memo.get(f"{what} {key} {page.say.replaced and digest(repr(page.say).encode())}", make)
 
 
-def _whole_table(key: str, plot: Plot, memo: Memo) -> Table | None:
+def _links(files: list[Asset], is_thinned: bool, page: Page) -> str:
+    say, form = page.say, "JSON"
+    if files[0].name.endswith(".gz"):
+        form = say("JSON, gzipped")
+    whole = say("Download the full values ({form})", form=form)
+    words = (
+        say("Download the drawn values ({form})", form=form) if is_thinned else whole,
+        say("Download as CSV"),
+    )
+    links = (
+        f'<a href="{page.root}{file.name}" download>{escape(text)}</a>'
+        for file, text in zip(files, words, strict=True)
+    )
+    return f'<p class="downloads">{" ".join(links)}</p>'
+
+
+def _whole_table(key: str, plot: Plot, page: Page) -> Table | None:
     def make() -> Table | None:
-        rows = plot.rows(MAX_ROWS + 1)
+        names, rows = plot.grid(MAX_ROWS + 1)
         return (
-            _table_of(plot) if 0 < len(rows) <= MAX_ROWS and len(column_names(rows)) <= MAX_COLUMNS else None
+            _table(plot, names, rows, page.say)
+            if len(rows) <= MAX_ROWS and len(names) <= MAX_COLUMNS
+            else None
         )
 
-    table: Table | None = memo.get(f"cells {key}", make)
-    return table
+    return _remembered("cells", key, page, make)
 
 
-def _html(key: str, plot: Plot, memo: Memo) -> str:
-    table = _whole_table(key, plot, memo)
+def _html(key: str, plot: Plot, page: Page) -> str:
+    table = _whole_table(key, plot, page)
     return table.html() if table else ""
+
+
+def _sample(plot: Plot, say: Words) -> str:
+    """Rows and columns from one end of the data to the other, for a reader without scripts."""
+    names, rows = plot.grid()
+    columns = _spaced(range(len(names)), SAMPLE_COLUMNS if len(names) > MAX_COLUMNS else MAX_COLUMNS)
+    some = [[row[index] for index in columns] for row in _spaced(rows, SAMPLE_ROWS)]
+    table = _table(plot, [names[index] for index in columns], some, say).html()
+    size = {"rows": show(len(rows)), "columns": show(len(names))}
+    return f"<p>{say.html('A sample of a table with {rows} rows and {columns} columns.', **size)}</p>{table}"
+
+
+def _spaced(items: Sequence[T], most: int) -> Sequence[T]:
+    if len(items) <= most:
+        return items
+    return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]
+
+
+def _table(plot: Plot, names: list[str], grid: list[list[Any]], say: Words) -> Table:
+    rows = [dict(zip(names, map(_cell, cells), strict=True)) for cells in grid]
+    digits = _digits_needed(rows, names)
+    rows = [{name: _worded(cell, digits) for name, cell in row.items()} for row in rows]
+    return tabulate(rows, plot.headings(names, say))
 
 
 def _cell(value: Any) -> Any:
@@ -99,24 +145,23 @@ def _floats(cells: Iterable[Any]) -> list[float]:
     return [cell for cell in cells if type(cell) is float]
 
 
-def _download(plots: dict[str, Plot], whens: list[tuple[Any, str]]) -> Asset:
-    """Rows that several settings share are given once, under only the controls that change them."""
-    texts = {key: json.dumps(_values(plot), separators=(",", ":")) for key, plot in plots.items()}
-    by_when = {when: texts[key] for when, key in whens}
-    for control, _ in whens[0][0]:
-        pairs = {
-            (tuple(each for each in when if each[0] != control), text): None for when, text in by_when.items()
-        }
-        if len(dict(pairs.keys())) == len(pairs):
-            by_when = dict(pairs.keys())
-    entries = [f'{{"when":{json.dumps(dict(when))},"rows":{text}}}' for when, text in by_when.items() if when]
-    data = (f"[{','.join(entries)}]" if entries else by_when[()]).encode()
-    if len(data) > MAX_PLAIN_BYTES:
-        return Asset.of("data", ".json.gz", gzip.compress(data, 1, mtime=0))
-    return Asset.of("data", ".json", data)
+def _values_script(plots: dict[str, Plot], lookup: dict[str, Any], say: Words) -> Asset:
+    """Tables for chart-data.js to leaf through. A page opened from a file could not fetch JSON."""
+    tables = []
+    for plot in plots.values():
+        names, rows = plot.grid()
+        numeric = [
+            all(cell is None or is_number(cell) for cell in cells[:MAX_ROWS])
+            for cells in zip(*rows, strict=True)
+        ]
+        texts = [
+            [f"{cell:.6g}" if type(cell) is float and abs(cell) < 1e6 else _text(cell) for cell in row]
+            for row in rows
+        ]
+        tables.append({"headings": [*plot.headings(names, say).values()], "numeric": numeric, "rows": texts})
+    exports = json.dumps(lookup | {"tables": tables}, separators=(",", ":"))
+    return Asset.of("values", ".js", f"document.currentScript.exports = {exports};\n".encode())
 
 
-def _values(plot: Plot) -> Any:
-    if plot.kind == "imshow":
-        return {axis: plot.options[axis] for axis in "xy" if axis in plot.options} | {"z": plot.data}
-    return plot.rows()
+def _text(cell: Any) -> str:
+    return "–" if cell is None else show(_cell(cell))

@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from html import escape, unescape
 from typing import Any
 
-from measurepress.articles.mistakes import Mistake
-from measurepress.articles.syntax.spans import VALUE
-from measurepress.articles.values.wording import Worded, show
+from measurepress.articles.values.wording import Worded, show, with_minus
 from measurepress.patterns import regex
 
 # Draws nothing. Plotly drops a row whose label is empty, and a tick with no characters upsets its margins.
@@ -15,13 +13,6 @@ BLANK = "\u2060\u200b"
 WHITE = str.maketrans({"\n": "&#8629;", "\t": "&#8677;"})  # ↵ and ⇥
 NOTHING = regex(rf"<span \d+></span>|{BLANK}")
 TEXT_KEYS = ("label", "labels", "name", "subtitle", "text", "ticktext", "title", "title_text")
-FORMAT_KEYS = ("template", "format", "prefix", "suffix", "text_auto")  # in which a dollar is money
-DOLLARS = r"\$(?![\s),.;])[^$]+(?<![\s(/])\$(?!\d)"  # as in prose, "$3 to $9" is no formula
-COMMANDS = (
-    "alpha beta gamma delta epsilon eta theta lambda mu nu pi rho sigma tau phi psi omega Delta Sigma"
-    " frac sqrt times cdot leq geq approx infty hat mathrm mathbf mathcal"
-).split()
-TEX = regex(rf"{DOLLARS}|\\\(.+?\\\)|(?<![\w:])\\(?:{'|'.join(COMMANDS)})(?![a-zA-Z])")
 
 
 def as_text(value: Any, key: str = "") -> Any:
@@ -91,7 +82,7 @@ def label_text(value: Any) -> str:
     """A cell as the name of a category or a series. Numbers keep all the digits that tell them apart."""
     if value is None:
         return "–"
-    return f"{value:.12g}" if type(value) is float else show(value)
+    return with_minus(f"{value:.12g}") if type(value) is float else show(value)
 
 
 def reads_as_number(cell: Any) -> bool:
@@ -100,18 +91,3 @@ def reads_as_number(cell: Any) -> bool:
     except ValueError:
         return False
     return not isinstance(cell, bool)
-
-
-def refuse_tex(setting: Any, key: str = "") -> None:
-    """For what a writer typed. Values are left out, since measured text is shown as it is."""
-    if isinstance(setting, dict):
-        for name, item in setting.items():
-            refuse_tex(item, str(name))
-    elif isinstance(setting, list):
-        for item in setting:
-            refuse_tex(item, key)
-    elif isinstance(setting, str) and not key.endswith(FORMAT_KEYS):
-        found = TEX.search(VALUE.sub("0", setting))
-        if found:
-            advice = "write it in Unicode, such as α, x², √n or ≤, or put the formula in the caption"
-            raise Mistake(f"a chart cannot typeset the TeX '{found[0][:40]}'; {advice}")

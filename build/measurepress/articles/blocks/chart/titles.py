@@ -3,7 +3,7 @@
 from html import escape
 from typing import Any
 
-from measurepress.articles.blocks.chart.plot import Plot
+from measurepress.articles.blocks.chart.plot import Plot, title_text
 from measurepress.articles.values.wording import show
 
 
@@ -15,7 +15,7 @@ def lift_title(plot: Plot) -> tuple[Plot, str]:
     for key in ("title", "subtitle"):
         if (text := options.pop(key, from_layout.get(key) or from_figure.get(key))) not in (None, ""):
             html += f'<p class="chart-{key}">{escape(show(text))}</p>'
-    return Plot(plot.kind, data, options), html
+    return plot._replace(data=data, options=options), html
 
 
 def _split(holder: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -25,8 +25,4 @@ def _split(holder: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     layout = dict(holder["layout"])
     title = layout.pop("title", None) or layout.pop("title_text", None)
     subtitle = title.get("subtitle") if isinstance(title, dict) else None
-    return holder | {"layout": layout}, {"title": _words(title), "subtitle": _words(subtitle)}
-
-
-def _words(title: Any) -> Any:
-    return title.get("text") if isinstance(title, dict) else title
+    return holder | {"layout": layout}, {"title": title_text(title), "subtitle": title_text(subtitle)}

@@ -37,6 +37,11 @@ def views_of(
             cut = cut_at(block.setting("reveal", state), places[key]) if places else None
         with on_line(block.line_of("alt")):
             alt = block.setting("alt", state)
-            return View(numbers[key], marks, cut, plots[key].describe() if alt in (None, "") else show(alt))
+            return View(
+                numbers[key],
+                marks,
+                cut,
+                plots[key].describe(context.page.say) if alt in (None, "") else show(alt),
+            )
 
     return context.in_each_state(block.needs(), view)
