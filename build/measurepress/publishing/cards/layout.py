@@ -13,7 +13,7 @@ from measurepress.publishing.cards.vectors import light_variables, rasterised
 
 INK, SOFT_INK, ACCENT = 254, 185, 255  # in a palette that goes from the paper's colour to the ink's
 STRIPE = 0, 0, SIZE[0], 14
-BYLINE = Box(64, 552, 1072, 44)
+BYLINE = Box(64, 544, 1072, 64)
 WIDE = 1.9  # a picture of this shape or flatter goes under the title, and any other beside it
 
 
@@ -34,6 +34,8 @@ def draw_card(title: str, byline: str, picture: bytes, cover: Cover, style: str)
     card = Image.new("L", SIZE)
     card.paste(ACCENT, STRIPE)
     has_title = write(card, title, layout.title, range(88 if layout is ALONE else 68, 34, -6), INK)
+    if not has_title:
+        print(f"No font here can write '{title[:40]}', so its card lacks it; install one, such as Noto Sans.")
     write(card, byline, BYLINE, range(34, 25, -4), SOFT_INK)
     card.putpalette(_palette(style))
     if image:

@@ -31,8 +31,8 @@ class Box(NamedTuple):
 
 def write(card: Image.Image, text: str, box: Box, sizes: range, colour: int) -> bool:
     """In the middle of the box's height. Writes nothing, and says so, if some letters would be boxes."""
-    text = unicodedata.normalize("NFC", text[:LONGEST])
-    missing = {each for each in text if not _is_ours(each) and not _is_on_this_machine(each)}
+    text = unicodedata.normalize("NFC", text[:LONGEST] + "…" * (len(text) > LONGEST))
+    missing = _in_no_font([each for each in text if not _is_ours(each)])
     text = " ".join("".join(each for each in text if each not in missing).split())
     if not text or any(map(str.isalnum, missing)):
         return False
@@ -98,8 +98,11 @@ def _is_ours(character: str) -> bool:
     return character.isascii() or bytes(_font(34).getmask(character)) != bytes(_font(34).getmask(IN_NO_FONT))
 
 
-def _is_on_this_machine(character: str) -> bool:
-    return _alone(character) != _alone(IN_NO_FONT)
+def _in_no_font(characters: list[str]) -> set[str]:
+    """One character stands for its script, which is the first word of its name."""
+    scripts = {each: unicodedata.name(each, "?").split()[0] for each in characters}
+    samples = {script: each for each, script in scripts.items()}
+    return {each for each, script in scripts.items() if _alone(samples[script]) == _alone(IN_NO_FONT)}
 
 
 @cache

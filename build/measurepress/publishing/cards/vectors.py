@@ -17,6 +17,9 @@ LIGHT_DARK = regex(rf"light-dark\({INNERMOST},{INNERMOST}\)")
 SCOPED = regex(r":(?:where|is)\(\.drawing-\w+,[^)]*\):is\((.*?)\)(?=,:|\{)")
 FAMILY = regex(r"""(font-family="[^"]*|font-family:(?:&quot;|[^;"}!<])*)""")
 LABEL = regex(r"<foreignObject([^>]*?)(?<!/)>(.*?)</foreignObject>", re.DOTALL)
+APOLOGY = regex(
+    r"<switch>\s*<g requiredFeatures[^>]*/>.*?</switch>", re.DOTALL
+)  # draw.io's, for lacking HTML
 MOST_INDIRECTIONS = 4
 
 
@@ -31,6 +34,7 @@ def rasterised(svg: str, style: str, follows_theme: bool, boxes: Iterable[tuple[
     )
     for _ in range(MOST_INDIRECTIONS):
         page = VARIABLE.sub(lambda found: variables.get(found[1], found[2] or "").replace('"', "'"), page)
+    page = APOLOGY.sub("", page)
     page = LABEL.sub(_as_text, SCOPED.sub(r"\1", LIGHT_DARK.sub(r"\1", page)))
     zoom = max(min(box[0] / width, box[1] / height) for box in boxes)
     return as_png(FAMILY.sub(rf"\1, {FAMILIES}", page), zoom)
