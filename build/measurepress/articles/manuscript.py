@@ -35,7 +35,7 @@ class Manuscript:
         return block_of(node)
 
     def preface(self, top: Context) -> str:
-        """HTML that goes before the text."""
+        """HTML that goes before the text. It is asked for when anchors are known and nothing is rendered."""
         return ""
 
     def finish(self, summary: Summary, body: Body) -> tuple[Summary, Body]:

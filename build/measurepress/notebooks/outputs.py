@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from measurepress.notebooks.altair_charts import chart_in, drawn
 from measurepress.notebooks.cells import Output
 from measurepress.notebooks.plotly_figures import PLOTLY, figure_in_html, plain_figure
 from measurepress.notebooks.reading import joined
@@ -23,7 +24,7 @@ PICTURES = {
     "image/webp": ".webp",
 }
 TEXTS = ("text/markdown", "text/latex", "text/plain")
-UNSHOWN = "application/vnd.measurepress.unshown"  # stands for what only a script could show, and names it
+UNSHOWN = "application/vnd.measurepress.unshown"  # stands for what a page cannot show, and says why
 
 BARE_OBJECT = r"<[\w.]+(?: [\w.<>]+)*(?: object| at 0x\w+)>|<function [\w.]+\(.*\)>|<Figure size [^<>]*>"
 PLOT_PART = (
@@ -39,7 +40,7 @@ IS_INTERACTIVE = regex(
 IS_SEEN = regex(r"(?i)<(?:img|svg|video|audio|iframe|hr)\b|(?:^|>)\s*[^\s<]")
 # Libraries send these ahead of their figures, and they show nothing.
 LOADER = regex(
-    r"PlotlyConfig|cdn\.plot\.ly|require(?:js)?\.config|bokehjs_load|holoviews_load|IPython\.notebook"
+    r"PlotlyConfig|cdn\.plot\.ly|require(?:js)?\.config|bokehjs_load|holoviews_load|IPython\.notebook|MathJax\.Hub"
 )
 FRAME = regex(r'(?s)<table[^>]*class="[^"]*\bdataframe\b.*?</table>(?:\s*<p>\d+ rows × \d+ columns</p>)?')
 ONLY_A_DRAWING = regex(
@@ -48,7 +49,7 @@ ONLY_A_DRAWING = regex(
 VARYING = regex(r"""(?s)<!--.*?-->|\s(?:id|class)="T_\w+"|\sid="[^"]*"(?=[^<>]*>)""")
 
 
-def tidy(outputs: Iterable[Output], attach: Attach) -> list[Output]:
+def tidy(outputs: Iterable[Output], attach: Attach, is_run: bool) -> list[Output]:
     kept: list[Output] = []
     for output in _with_streams_joined(outputs):
         match output["output_type"]:
@@ -57,7 +58,7 @@ def tidy(outputs: Iterable[Output], attach: Attach) -> list[Output]:
                 kept += [output | {"text": text}] if text.strip() else []
             case "error":
                 kept.append(error_output(output["ename"], output["evalue"]))
-            case kind if data := _showable(output.get("data", {}), attach):
+            case kind if data := _showable(output.get("data", {}), attach, is_run):
                 sizes = _sizes(output.get("metadata") or {})
                 kept.append({"output_type": kind, "data": data, **({"metadata": sizes} if sizes else {})})
     return _with_streams_joined(kept)
@@ -96,10 +97,13 @@ def _sizes(metadata: dict[str, Any]) -> dict[str, Any]:
     return {kind: {"width": width} for kind, width in widths.items() if isinstance(width, int | float)}
 
 
-def _showable(data: dict[str, Any], attach: Attach) -> dict[str, Any]:
+def _showable(data: dict[str, Any], attach: Attach, is_run: bool) -> dict[str, Any]:
     html = joined(data.get("text/html", ""))
     if figure := data.get(PLOTLY) or figure_in_html(html):
         return {PLOTLY: plain_figure(figure), **_pictures(data, attach)}
+    if not data.keys() & PICTURES.keys() and (chart := chart_in(data, html)):
+        picture = drawn(chart, may_fetch=is_run)
+        return {UNSHOWN: picture} if isinstance(picture, str) else {"image/png": attach(picture, ".png")}
     if drawing := ONLY_A_DRAWING.fullmatch(html):
         return _pictures({"image/svg+xml": drawing[1]}, attach)
     kept: dict[str, Any] = _pictures(data, attach)
@@ -107,14 +111,15 @@ def _showable(data: dict[str, Any], attach: Attach) -> dict[str, Any]:
         text = joined(data[kind])
         if not (kind == "text/plain" and SAYS_NOTHING.fullmatch(text.strip())):
             kept |= {kind: text} if (text := as_published(text)).strip() else {}
-    is_chart = any("vega" in kind for kind in data) or "vegaEmbed" in html
-    if is_chart:  # Its text says only that it could not be shown.
-        kept.pop("text/plain", None)
     if static := _without_scripts(html, has_other=bool(kept)):
         return kept | {"text/html": static}
     script = joined(data.get("application/javascript", "")) + (html if _needs_script(html) else "")
-    is_unshown = is_chart or (script and not LOADER.search(" ".join([script[:5000], *data])))
-    return kept or ({UNSHOWN: "Altair" if is_chart else "script"} if is_unshown else {})
+    is_unshown = script and not kept and not LOADER.search(" ".join([script, *data]))
+    return (
+        {UNSHOWN: "this output needs a script, and a page runs none; make it a picture"}
+        if is_unshown
+        else kept
+    )
 
 
 def _needs_script(html: str) -> bool:

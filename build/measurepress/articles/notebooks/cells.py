@@ -8,7 +8,7 @@ from measurepress.articles.manuscript import printable
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.notebooks.blocks import CellCode, Folded, RichOutput, Shows
 from measurepress.articles.notebooks.frames import frame_in
-from measurepress.articles.notebooks.results import Outputs
+from measurepress.articles.notebooks.results import HeldFiles, Outputs
 from measurepress.articles.notebooks.rich_text import html_parts, latex_parts, markdown_parts
 from measurepress.articles.notebooks.variables import NotebookVariables
 from measurepress.articles.syntax.document import Document
@@ -25,11 +25,6 @@ OPTIONS = {
     **{"echo": ("fenced",), "output": ("asis",), "code-fold": ("show",)},
 }
 TEXT_OPTIONS = ("label", "fig-cap", "fig-alt", "tbl-cap", "code-summary")
-HIDING = "hide it with '#| output: false'"
-UNSHOWABLE = {
-    "Altair": "to publish an Altair chart, 'pip install vl-convert-python', and measure with --force",
-    "script": f"this output needs a script, and a page runs none; make it a picture, or {HIDING}",
-}
 
 
 def published(cell: Cell, outputs: list[Output]) -> list[Output]:
@@ -46,9 +41,11 @@ class CellReader:
         document: Document,
         variables: NotebookVariables,
         outputs: Outputs,
+        files: HeldFiles,
         line_for: Callable[[int, int], int],
     ) -> None:
         self.document, self.variables, self.outputs, self.line_for = document, variables, outputs, line_for
+        self.files = files
 
     def read(self, cell: Cell, index: int, above: int) -> Parts:
         self.cell, self.above = cell, above
@@ -131,7 +128,7 @@ class CellReader:
 
     def _rich(self, data: dict[str, Any], metadata: dict[str, Any], line: int) -> Shows:
         if UNSHOWN in data:
-            raise Mistake(UNSHOWABLE[data[UNSHOWN]], line)
+            raise Mistake(f"{data[UNSHOWN]}, or hide the output with '#| output: false'", line)
         if PLOTLY in data:
             self.variables.output_on[line] = data[PLOTLY]
             return Shows(line, "chart", {"figure": Field(line, "_output")})
@@ -141,7 +138,7 @@ class CellReader:
         has_other = bool(picture) or "text/plain" in data
         rich: Parts = []
         if "text/html" in data and not picture:
-            rich = html_parts(data["text/html"], line)
+            rich = html_parts(data["text/html"], line, self.files)
         elif "text/markdown" in data:
             rich = markdown_parts(data["text/markdown"], line, self.document)
         elif "text/latex" in data:

@@ -13,13 +13,14 @@ from measurepress.articles.mistakes import Mistakes
 from measurepress.articles.notebooks import blocks
 from measurepress.articles.notebooks.cells import CellReader
 from measurepress.articles.notebooks.download import download_link
+from measurepress.articles.notebooks.jupyter_markdown import mend_links, mended
 from measurepress.articles.notebooks.results import HeldFiles, choose_outputs
 from measurepress.articles.notebooks.variables import NotebookVariables, NoValueYet
 from measurepress.articles.syntax.document import Document
 from measurepress.articles.syntax.nodes import Container, Fence, Node, Parts
 from measurepress.notebooks.cells import Cell
 from measurepress.notebooks.outputs import PICTURES, picture_bytes
-from measurepress.notebooks.reading import FENCE, read_notebook
+from measurepress.notebooks.reading import read_notebook
 
 STAND_IN = "notebook-cell"  # the fence that holds a cell's place while the text is parsed
 
@@ -37,11 +38,10 @@ class NotebookManuscript(Manuscript):
     variables: NotebookVariables
 
     def __init__(self, source: str, data: bytes, materials: Materials, mistakes: Mistakes) -> None:
-        self.source, self.mistakes = source, mistakes
+        self.source, self.mistakes, self.is_jupyters = source, mistakes, source.lower().endswith(".ipynb")
         self.notebook = read_notebook(mistakes.path, data)
         self.lines, self.spots, self.cell_at = [], [Spot(1, 0)], dict[int, int]()
         self.files, self.materials = HeldFiles(materials.root), materials
-        self.attachments: list[dict[str, str]] = []
         self._join()
         mistakes.place = self.place
 
@@ -50,10 +50,10 @@ class NotebookManuscript(Manuscript):
         result = self.outputs.result
         self.materials = self.materials._replace(results={**self.materials.results, result.name: result})
         self.variables = NotebookVariables(self.notebook, self.outputs, self.mistakes, self.above)
-        self.variables.attachments = self.attachments
+        self.variables.attachments = self.files.attachments
         if self.outputs.fault is not None:
             self.mistakes.add(self.line_for(self.outputs.fault_place, 0), self.outputs.fault)
-        reader = CellReader(document, self.variables, self.outputs, self.line_for)
+        reader = CellReader(document, self.variables, self.outputs, self.files, self.line_for)
         return self._with_cells(super().parse(document, start), reader)
 
     def block_of(self, node: Node) -> Block[Any]:
@@ -70,6 +70,8 @@ class NotebookManuscript(Manuscript):
         return self._patient.setdefault(block, block._replace(render=render))
 
     def preface(self, top: Context) -> str:
+        if self.is_jupyters:
+            mend_links(top.page)
         if not any(cell.is_code for cell in self.notebook.cells):
             return ""
         return download_link(self.notebook, self.outputs, top)
@@ -103,7 +105,7 @@ class NotebookManuscript(Manuscript):
         self._add(self.notebook.front.lines, self.notebook.front.line, above)
         for index, cell in enumerate(self.notebook.cells):
             above += cell.runs
-            if self.source.lower().endswith(".ipynb"):  # A list or a paragraph ends with its cell.
+            if self.is_jupyters:  # A list or a paragraph ends with its cell.
                 self._add(["", "<!-- -->", ""], cell.line, above, step=0)
             if cell.language != "markdown":
                 self.cell_at[len(self.lines) + 1] = index
@@ -111,7 +113,7 @@ class NotebookManuscript(Manuscript):
             elif cell.is_on("include", default=True) and cell.is_on("echo", default=True):
                 is_folded = cell.is_on("cell-fold") or cell.is_on("code-fold")
                 self._add(["<details><summary>…</summary>", ""] * is_folded, cell.line, above, step=0)
-                self._add(self._prose(cell), cell.line, above)
+                self._add(self._prose(cell, index), cell.line, above)
                 self._add(["", "</details>"] * is_folded, cell.line, above, step=0)
         self._add([""], self.spots[-1].place, above)
 
@@ -119,16 +121,17 @@ class NotebookManuscript(Manuscript):
         self.lines += map(printable, lines)
         self.spots += (Spot(place + step * index, above) for index in range(len(lines)))
 
-    def _prose(self, cell: Cell) -> list[str]:
+    def _prose(self, cell: Cell, index: int) -> list[str]:
         text = cell.text
         for name, data in sorted(cell.attachments.items(), reverse=True):
             if kind := next(filter(data.get, PICTURES), None):
-                self.attachments.append(self.files.attach(picture_bytes(kind, data[kind]), PICTURES[kind]))
+                value = f"{{{{ {self.files.name_for(picture_bytes(kind, data[kind]), PICTURES[kind])} }}}}"
                 spellings = "|".join(map(re.escape, {name, quote(name), name.replace(" ", "%20")}))
-                value = f"{{{{ _attachments[{len(self.attachments) - 1}] }}}}"
                 text = re.sub(rf"<attachment:(?:{spellings})>|attachment:(?:{spellings})", value, text)
-        lines = text.split("\n") if cell.lines else []
-        return [*lines, *_left_open(lines)]
+        if not self.is_jupyters:
+            return text.split("\n") if cell.lines else []
+        later = self.notebook.cells[index + 1 :] if "<" in text else []
+        return mended(text, "".join(each.text for each in later if not each.is_code))
 
     def _with_cells(self, parts: Parts, reader: CellReader) -> Parts:
         expanded: Parts = []
@@ -142,14 +145,3 @@ class NotebookManuscript(Manuscript):
                 part.children = self._with_cells(part.children, reader)
             expanded.append(part)
         return expanded
-
-
-def _left_open(lines: list[str]) -> list[str]:
-    """In Jupyter, the end of a cell closes a fence. Returns the line that does so here, if one is needed."""
-    opening = None
-    for fence in filter(None, map(FENCE.fullmatch, lines)):
-        if not opening:
-            opening = fence
-        elif fence[2].startswith(opening[2]) and not fence[3].strip():
-            opening = None
-    return [opening[1] + opening[2]] if opening else []

@@ -22,6 +22,12 @@ class HeldFiles(ProjectFiles):
     def __init__(self, root: Path) -> None:
         super().__init__(root)
         self.held: dict[str | None, bytes] = {}
+        self.attachments: list[dict[str, str]] = []
+
+    def name_for(self, data: bytes, suffix: str) -> str:
+        """An expression for these bytes, which a link or an image takes as it does a measured file."""
+        self.attachments.append(self.attach(data, suffix))
+        return f"_attachments[{len(self.attachments) - 1}]"
 
     def attach(self, data: bytes, suffix: str) -> dict[str, str]:
         file = {"$file": digest(data)[:20] + suffix}
@@ -85,7 +91,7 @@ def choose_outputs(source: str, notebook: Notebook, materials: Materials, files:
 
 def _saved_in(cell: Cell, path: str, files: HeldFiles) -> list[Output]:
     try:
-        return tidy(cell.saved, files.attach)
+        return tidy(cell.saved, files.attach, is_run=False)
     except (KeyError, TypeError, ValueError, AttributeError):
         message = "the outputs that are saved in this cell are damaged; run it again in Jupyter"
         raise ProblemsFound(Problem(path, cell.line, message)) from None

@@ -1,11 +1,13 @@
 """Outputs of HTML, Markdown and LaTeX as nodes. Nothing in them is ever a value, a claim or a script."""
 
+import base64
 import re
 from html import escape
 from html.parser import HTMLParser
 
 from measurepress.articles.manuscript import printable
 from measurepress.articles.mistakes import Mistake, Mistakes
+from measurepress.articles.notebooks.results import HeldFiles
 from measurepress.articles.syntax import nodes
 from measurepress.articles.syntax.document import Document
 from measurepress.articles.syntax.nodes import MAX_DEPTH, Container, Element, Math, Parts, Vocabulary
@@ -15,27 +17,21 @@ from measurepress.patterns import regex
 ATTRIBUTES = "align alt colspan color controls height href loop open rowspan src start style title type width"
 STYLES = "color background-color font-weight font-style text-align text-decoration white-space"
 SHOWN = (Element, Math, nodes.Code, nodes.Heading, nodes.PipeTable)
+HELD_FILE = regex(r"data:(?:image|audio|video)/(?:x-)?([a-z0-9]{2,5}|svg\+xml);base64,([\w+/=\s]+)")
+SUFFIXES = {"svg+xml": ".svg", "mpeg": ".mp3"}
+LEADS_NOWHERE = regex(r"(?i)\s*(?:#|data:|$)")  # The ids within an output are removed.
 ONE_FORMULA = regex(r"(?s)\s*(\$\$?)\s*(?:\\displaystyle\b)?([^$]+)\1\s*")
 
 
-def html_parts(html: str, line: int) -> Parts:
+def html_parts(html: str, line: int, files: HeldFiles) -> Parts:
     import nh3
 
-    def checked(tag: str, name: str, value: str) -> str | None:
-        is_data = value.lstrip().lower().startswith("data:")
-        is_leading_nowhere = name == "href" and (not value.strip() or value.startswith("#") or is_data)
-        is_refused = (
-            name == "src" and is_data and not value.startswith(("data:image/", "data:audio/", "data:video/"))
-        )
-        return None if is_leading_nowhere or is_refused else value
-
-    tree = _Tree(line)
+    tree = _Tree(line, files)
     tree.feed(
         nh3.clean(
             re.sub(r"(?i)\bbackground\s*:(?=\s*(?:#|rgb|hsl|[a-z]+\s*[;\"']))", "background-color:", html),
             tags=set(BLOCK_TAGS | INLINE_TAGS | MEDIA_TAGS),
             attributes={"*": set(ATTRIBUTES.split())},
-            attribute_filter=checked,
             filter_style_properties=set(STYLES.split()),
             url_schemes={"http", "https", "mailto", "data"},
             link_rel=None,
@@ -48,13 +44,21 @@ def html_parts(html: str, line: int) -> Parts:
 class _Tree(HTMLParser):
     """For what nh3 wrote, in which every tag is closed."""
 
-    def __init__(self, line: int) -> None:
+    def __init__(self, line: int, files: HeldFiles) -> None:
         super().__init__()
-        self.line, self.open = line, [Container(line)]
+        self.line, self.files, self.open = line, files, [Container(line)]
 
     def handle_starttag(self, tag: str, attributes: list[tuple[str, str | None]]) -> None:
         name = "h2" if tag == "h1" else tag  # The page has its title.
-        node = Element(self.line, name, {key: [escape(printable(value or ""))] for key, value in attributes})
+        node = Element(self.line, name, {})
+        for key, value in attributes:
+            if key == "src" and (held := HELD_FILE.fullmatch(value or "")):
+                data = base64.b64decode(held[2])
+                node.attributes[key] = [
+                    nodes.Value(self.line, self.files.name_for(data, SUFFIXES.get(held[1], f".{held[1]}")))
+                ]
+            elif key not in ("href", "src") or not LEADS_NOWHERE.match(value or ""):
+                node.attributes[key] = [escape(printable(value or ""))]
         self.open[-1].children.append(node)
         if tag not in VOID_TAGS:
             self.open.append(node)

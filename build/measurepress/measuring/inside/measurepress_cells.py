@@ -39,6 +39,7 @@ def run_notebook(request: dict[str, Any]) -> dict[str, Any]:
     first_lines: dict[str, int] = {}  # by the file name of a cell's frames
     with shell.outputs.caught():
         for done, cell in enumerate(declared["cells"], 1):
+            notes.note_moment()
             notes.note("cell", declared["marks"][done], again=True)
             name, error = shell.run(cell["code"])
             first_lines[name] = cell["line"]
@@ -49,7 +50,7 @@ def run_notebook(request: dict[str, Any]) -> dict[str, Any]:
                 shell.outputs.add(output)
             keeper.look(done, shell.user_ns)
     attach, shortened = partial(_attach, attachments), partial(_with_short_paths, root)
-    cells = [tidy(map(shortened, outputs), attach) for outputs in shell.outputs.by_cell]
+    cells = [tidy(map(shortened, outputs), attach, is_run=True) for outputs in shell.outputs.by_cell]
     return {"cells": cells, "variables": keeper.histories}
 
 

@@ -111,11 +111,6 @@ class ResultHook(DisplayHook):
 
 class Formatter(DisplayFormatter):
     def format(self, obj: Any, include: Any = None, exclude: Any = None) -> Any:
-        if type(obj).__module__.startswith("altair.") and hasattr(obj, "save"):
-            with suppress(ImportError):  # Without it, the chart needs a script, and the page says so.
-                import vl_convert
-
-                return {"image/png": vl_convert.vegalite_to_png(obj.to_json(), ppi=192)}, {}
         is_plot = hasattr(type(obj), "savefig")
         with refusing_missing_glyphs() if is_plot else nullcontext():
             return super().format(obj, include, exclude)
