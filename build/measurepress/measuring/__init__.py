@@ -26,7 +26,7 @@ class RunOptions(NamedTuple):
     jobs: int | None = None
     scheduler: str | None = None
     upgrade: bool = False  # also rewrite the fresh results that are in an older format
-    tolerant: bool = False  # leave out the scripts that cannot be read, and go on with the others
+    tolerant: bool = False  # for the preview: leave out the scripts that cannot be read, and take in drafts
     session: "Session | None" = None  # keeps hosts warm from one call to the next, and can cancel a call
 
 
@@ -46,8 +46,8 @@ def assess(
 def _assess_for(project: Project, options: RunOptions, earlier: Measurements | None = None) -> Measurements:
     """A log that is still being written never stops changing, so an import is read once by a command."""
     statuses = earlier.statuses.values() if earlier else ()
-    settled = [each.script.name for each in statuses if each.script.kind == "import" and not each.cause]
-    scripts = find_sound_scripts(project).scripts if options.tolerant else None
+    settled = [each.script.name for each in statuses if each.script.kind == "import" and not each.causes]
+    scripts = find_sound_scripts(project, drafts=True).scripts if options.tolerant else None
     return assess(project, scripts=scripts, settled=settled)
 
 
