@@ -1,4 +1,4 @@
-"""Credits, citation data, link previews, the index's order and pictures, and templates that extend ours."""
+"""Credits, citation data, the index's order and pictures, and templates that extend ours."""
 
 import io
 import re
@@ -86,12 +86,6 @@ def tags(project, name):
     ]
 
 
-def previewed(project, name):
-    return project.snapshot()[
-        dict(tags(project, name))["og:image"].removeprefix("https://example.org/notes/")
-    ]
-
-
 def test_readers_and_indexers_learn_who_wrote_it(journal):
     assert (
         "Zoë de Vries iD Lab <b> Example Science Council Published 1 March 2026 DOI 10.1234/a_b"
@@ -109,7 +103,7 @@ def test_readers_and_indexers_learn_who_wrote_it(journal):
         ("doi", "10.1234/a_b"),
         ("fulltext_html_url", "https://example.org/notes/paper.html"),
     ]
-    assert not re.search("citation_|Cite this|og:image|scholarly", journal.read("site/bare.html"))
+    assert not re.search("citation_|Cite this|scholarly", journal.read("site/bare.html"))
 
 
 def test_cite_this_is_bibtex_that_a_parser_reads_as_meant(journal):
@@ -124,14 +118,6 @@ def test_cite_this_is_bibtex_that_a_parser_reads_as_meant(journal):
     assert entry.fields["url"] == "https://example.org/notes/paper.html"
 
 
-def test_a_link_preview_shows_the_image_or_else_the_first_figure(journal):
-    assert previewed(journal, "deep/first.html") == png(300)
-    assert dict(tags(journal, "new.html"))["og:image"] == "https://example.com/a.png"
-    drawing = ElementTree.fromstring(previewed(journal, "paper.html"))
-    assert drawing.get("viewBox") == "0 0 99 9"
-    assert drawing.find("{http://www.w3.org/2000/svg}text").text == "a\u00a0<b>"
-
-
 def test_the_index_is_in_reading_order_with_pictures_and_the_feed_by_date(journal):
     items = page(journal, "index.html").findall(".//ul[@class='listing']/li")
     assert [item.find("h2/a").get("href") for item in items] == [
@@ -141,7 +127,9 @@ def test_the_index_is_in_reading_order_with_pictures_and_the_feed_by_date(journa
         "bare.html",
     ]
     pictures = [[journal.snapshot()[image.get("src")] for image in item.iter("img")] for item in items]
-    assert pictures == [[png(300)], [previewed(journal, "paper.html")], [png(400)], []]
+    drawing = ElementTree.fromstring(pictures.pop(1)[0])
+    assert pictures == [[png(300)], [png(400)], []] and drawing.get("viewBox") == "0 0 99 9"
+    assert drawing.find("{http://www.w3.org/2000/svg}text").text == "a\u00a0<b>"
     assert page(journal, "paper.html").find(".//a[@rel='next']").get("href") == "new.html"
     assert re.findall(r"notes/(\S+)\.html</id>", journal.read("site/feed.xml")) == [
         "new",
