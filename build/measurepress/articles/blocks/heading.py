@@ -10,13 +10,11 @@ from measurepress.articles.syntax.nodes import Heading, Math, Section, Value, wa
 FOLLOW_CONTROLS = ("explorable", "step", "when")
 
 
-class Outline:
-    """What a page needs to quote its headings."""
+class Quoting:
+    """What a page needs to put a heading's words into a link."""
 
     top: Context
-
-    def __init__(self) -> None:
-        self.quoting: set[Heading] = set()  # those whose words are being rendered
+    is_busy = False
 
 
 class Html(str):
@@ -39,21 +37,21 @@ def render(node: Heading, context: Context) -> Fragment:
 
 def words_of(node: Heading, page: Page) -> str:
     """For a link that has none. Wherever that stands, a value in them reads as when the page opens."""
-    outline = page.own(Outline)
-    if node in outline.quoting:
-        raise Mistake("this link would hold its own words; type some between its brackets")
-    sections = (
-        [part for part in walk(page.parts) if isinstance(part, Section) and part.name in FOLLOW_CONTROLS]
-        if _holds_values(node)
-        else []
-    )
-    if any(node in walk(section.children) for section in sections):
+    quoting = page.own(Quoting)
+    if quoting.is_busy:
+        raise Mistake("another link takes its words from this one, so type them between its brackets")
+    if _holds_values(node) and _is_among_controls(node, page):
         raise Mistake("that heading's words follow the controls around it; give this link words of its own")
-    outline.quoting.add(node)
+    quoting.is_busy = True
     try:
-        return outline.top.at_opening()._replace(flat=True, in_link=True).render(node.children)
+        return quoting.top.at_opening()._replace(flat=True, in_link=True).render(node.children)
     finally:
-        outline.quoting.remove(node)
+        quoting.is_busy = False
+
+
+def _is_among_controls(node: Heading, page: Page) -> bool:
+    sections = (part for part in walk(page.parts) if isinstance(part, Section))
+    return any(section.name in FOLLOW_CONTROLS and node in walk(section.children) for section in sections)
 
 
 def _holds_values(node: Heading) -> bool:
@@ -64,7 +62,7 @@ def _holds_values(node: Heading) -> bool:
 
 
 def _keep_top(nodes: list[Heading], top: Context) -> None:
-    top.page.own(Outline).top = top
+    top.page.own(Quoting).top = top
 
 
 HEADING = Block("heading", render, fits_in_notes=False, prepare=_keep_top)

@@ -71,11 +71,10 @@ def require_options(comparison: Comparison, meaning: Meaning) -> None:
 
 
 def _require_may_equal(left: Any, right: Any) -> None:
-    if isinstance(left, list) and isinstance(right, list):
-        for pair in zip(left, right, strict=False):
-            _require_may_equal(*pair)
-    _require_option(left, right)
-    _require_option(right, left)
+    are_lists = isinstance(left, list) and isinstance(right, list)
+    for first, second in zip(left, right, strict=False) if are_lists else [(left, right)]:
+        _require_option(first, second)
+        _require_option(second, first)
 
 
 def _require_option(options: Any, typed: Any) -> None:
