@@ -75,7 +75,7 @@ def _run(project: Project, options: argparse.Namespace) -> None:
     elif options.command == "preview":
         from measurepress.preview import serve
 
-        serve(project, options.port)
+        serve(project, options.port, options.measure)
     else:
         from measurepress import pipeline
 
@@ -121,6 +121,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     export.add_argument("folder", metavar="DIR")
     export.add_argument("articles", nargs="*", metavar="ARTICLE", help="default: all")
     preview.add_argument("--port", type=int, help="default: the first free one from 8000")
+    preview.add_argument("--measure", action="store_true", help="also run what a save makes stale")
     new.add_argument("folder", type=Path, metavar="DIR")
 
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):

@@ -3,10 +3,10 @@
 import threading
 import time
 import traceback
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from measurepress import measuring, pipeline
 from measurepress.measuring.finding import find_sound_scripts
@@ -18,9 +18,16 @@ from measurepress.problems import Problem, ProblemsFound
 from measurepress.project import open_project
 from measurepress.publishing.cache import Cache
 
-EMPTY_PAGE = b'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Preview</title></head><body>'
+if TYPE_CHECKING:
+    from measurepress.preview.measurer import Measurer
+
+EMPTY_PAGE = (
+    b'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Preview</title>'
+    b'<link rel="icon" href="data:,"></head><body>'
+)
 PAGES_KEPT = 20
 LONGEST_WAIT = 20  # seconds; then the browser asks again
+PROGRESS_PAUSE = 0.2  # seconds between two reports of progress
 
 
 class News(NamedTuple):
@@ -42,8 +49,8 @@ class GoodPage(NamedTuple):
 class Preview:
     """A page is made only when it is asked for."""
 
-    def __init__(self, root: Path, cache: Cache) -> None:
-        self._root, self._cache = root, cache
+    def __init__(self, root: Path, cache: Cache, measurer: "Measurer | None") -> None:
+        self._root, self._cache, self._measurer = root, cache, measurer
         self._snapshot: Snapshot | None = None
         self._failure: list[Problem] = []  # why the last rebuild gave no snapshot
         self._measurements: Measurements | None = None  # None while the project cannot be read
@@ -54,14 +61,16 @@ class Preview:
         self._round = ""
         self._rebuilt = threading.Condition()
 
-    def rebuild(self) -> list[str]:
+    def rebuild(self, saved: Collection[Path]) -> list[str]:
         """Returns the inputs that watching the project's folders does not cover."""
         with self._rebuilt:
             self._failure, self._measurements = [], None
             with _collecting(self._failure):
                 project = open_project(self._root)
-                scripts, self._unreadable = find_sound_scripts(project)
+                scripts, self._unreadable = find_sound_scripts(project, drafts=bool(self._measurer))
                 self._measurements = measuring.assess(project, scripts=scripts)
+                if self._measurer:
+                    self._measurer.follow(self._measurements, saved)
                 self._outside_paths = list(map(str, self._measurements.outside_paths))
                 self._results = self._measurements.results | {
                     name: self._results.get(name) or Result.of(Script(name, problems[0].path), {})
@@ -82,9 +91,14 @@ class Preview:
         return "\n".join(_lines(problems)) or f"Up to date{', with stale numbers' if is_stale else ''}."
 
     def next_round(self, seen: str) -> str:
+        """Returns at once after a rebuild. The measuring's progress is reported at intervals."""
+        deadline = time.monotonic() + LONGEST_WAIT
         with self._rebuilt:
-            self._rebuilt.wait_for(lambda: self._round != seen, LONGEST_WAIT)
-            return self._round
+            while True:
+                self._rebuilt.wait_for(lambda: self._round != seen.partition("-")[0], PROGRESS_PAUSE)
+                now = f"{self._round}-{self._measurer.version if self._measurer else 0}"
+                if now != seen or time.monotonic() > deadline:
+                    return now
 
     def file(self, path: str) -> bytes | None:
         """Anything but a page. A last good page may need a file that the site no longer has."""
@@ -112,10 +126,19 @@ class Preview:
             shown = self._good.get(name)
             is_behind = shown is not None and (bool(self._failure) or shown.snapshot is not snapshot)
             heading = "This page cannot be published." + " This is its last good form." * is_behind
-            errors = [heading, *_lines(problems)] if problems else []
-            if not shown:
-                return exists, EMPTY_PAGE, News(path, "", errors, [])
-            return exists, shown.html, News(path, shown.version, errors, self._warnings(shown))
+            stale = self._stale_behind({**used, **(shown.results if shown else {})})
+            failure = self._measurer.failure(stale) if self._measurer else []
+            errors = _headed("A measurement failed.", failure) + _headed(heading, _lines(problems))
+            warnings = self._warnings(shown.results if shown else {}, stale)
+            html, version = (shown.html, shown.version) if shown else (EMPTY_PAGE, "")
+            return exists, html, News(path, version, errors, warnings)
+
+    def _stale_behind(self, names: Collection[str]) -> dict[str, str]:
+        """Why each of these measurements, or one that they use, is stale."""
+        if not self._measurements:
+            return {}
+        causes = self._measurements.stale
+        return {name: causes[name] for name in self._measurements.with_upstream(names) if name in causes}
 
     def _script_problems(self, names: Iterable[str]) -> list[Problem]:
         return [problem for name in names for problem in self._unreadable.get(name, ())]
@@ -128,18 +151,24 @@ class Preview:
         if len(self._good) > PAGES_KEPT:
             del self._good[next(iter(self._good))]
 
-    def _warnings(self, shown: GoodPage) -> list[str]:
-        if not self._measurements or self._script_problems(shown.results):
+    def _warnings(self, shown: Mapping[str, str], stale: dict[str, str]) -> list[str]:
+        """`shown` has the identity of each result on the page."""
+        if not self._measurements or self._script_problems(shown):
             return ["These numbers may be stale: they cannot be checked until the error is mended."]
-        results, causes = self._results, self._measurements.stale
-        stale = [f"{name}: {causes[name]}" for name in shown.results if name in causes]
+        causes = [f"{name}: {cause}" for name, cause in stale.items()]
+        if not self._measurer:
+            advice = "Run 'measurepress measure' to renew them."
+        elif progress := self._measurer.progress(stale):
+            advice, causes = "They are being measured.", progress
+        else:
+            advice = "Mend the error, and they will be measured again."
         overtaken = [
             f"{name}: its result has changed"
-            for name, identity in shown.results.items()
-            if name not in results or results[name].identity != identity
+            for name, identity in shown.items()
+            if name not in self._results or self._results[name].identity != identity
         ]
         return [
-            *_headed("These numbers are stale. Run 'measurepress measure' to renew them.", stale),
+            *_headed(f"These numbers are stale. {advice}", causes),
             *_headed("These numbers are stale. Mend the page to see the new ones.", overtaken),
         ]
 

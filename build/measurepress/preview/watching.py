@@ -25,6 +25,8 @@ class Watcher:
         self._outside: dict[str, object] = {}
         self._turns: Iterator[str] = iter(())
         self._has_new_paths = False
+        self._known_top = self._top()
+        self._saved: set[Path] = set()  # since the last report
 
     def follow(self, outside: Iterable[str | Path]) -> None:
         """Replaces the outside paths."""
@@ -36,16 +38,18 @@ class Watcher:
         # One of them may have changed since the caller looked at it.
         self._has_new_paths = not paths <= known.keys()
 
-    def changes(self) -> Iterator[None]:
-        """Yields as soon as it is watching, and then after each change."""
+    def changes(self) -> Iterator[set[Path]]:
+        """Yields as soon as it is watching, and then after each change, with the paths that changed."""
         while True:
             try:
                 yield from self._until_the_root_changes()
             except FileNotFoundError:  # a folder went while we were setting up
                 time.sleep(0.1)
 
-    def _until_the_root_changes(self) -> Iterator[None]:
-        known = self._top()
+    def _until_the_root_changes(self) -> Iterator[set[Path]]:
+        known, before = self._top(), self._known_top
+        self._known_top = known
+        self._saved |= {entry for entry in {*known, *before} if known.get(entry) != before.get(entry)}
         folders = [entry for entry in known if entry.is_dir()] or [self._project.root]
         # A watch ends with its folder, even if a new folder takes its name and inode at once.
         ends = {(watchfiles.Change.deleted, str(folder)) for folder in folders}
@@ -57,10 +61,12 @@ class Watcher:
             yield_on_timeout=True,
         )
         for number, changes in enumerate(batches):
+            self._saved |= {Path(path) for _, path in changes} | self._outside_changes()
             if changes & ends or self._top() != known:
                 return
-            if self._outside_changed() or changes or not number:
-                yield
+            if self._saved or self._has_new_paths or not number:
+                saved, self._saved, self._has_new_paths = self._saved, set(), False
+                yield saved
 
     def _is_source(self, path: str) -> bool:
         inner = path.removeprefix(str(self._project.root)).replace(f"{os.sep}.stills", "")
@@ -75,10 +81,9 @@ class Watcher:
             and not os.path.exists(entry / "pyvenv.cfg")
         }
 
-    def _outside_changed(self) -> bool:
+    def _outside_changes(self) -> set[Path]:
         due = itertools.islice(self._turns, min(len(self._outside), POLLED_AT_ONCE))
         now = {path: signature(path) for path in due}
-        changed = self._has_new_paths or any(self._outside[path] != now[path] for path in now)
+        changed = {Path(path) for path in now if self._outside[path] != now[path]}
         self._outside |= now
-        self._has_new_paths = False
         return changed
