@@ -16,6 +16,8 @@ from measurepress.measuring.imports.cells import Unreadable, is_numeric
 from measurepress.measuring.imports.numerals import CODE, COUNTER, NUMBER, OddCell, as_labels, as_numbers
 
 SAMPLE = 200  # rows
+# Before version 3.1, pandas could misread the last digit of a number unless it was told not to.
+EVERY_DIGIT = {"float_precision": "round_trip"} if pandas.__version__ < "3.1" else {}
 DELIMITERS = "\t;,|"
 DECIMAL_COMMA = re.compile(r"[-+−]?[\d.]*,\d+([eE][-+]?\d+)?")
 
@@ -154,8 +156,8 @@ def _parsed(text: str, layout: Layout, as_text: set[int]) -> Any:
                 keep_default_na=False,
                 na_values=[""],
                 skipinitialspace=True,
-                float_precision="round_trip",
                 low_memory=False,
+                **EVERY_DIGIT,
             )
     except (pandas.errors.ParserError, pandas.errors.ParserWarning):
         for line, row in _rows(text, layout.delimiter):

@@ -75,8 +75,8 @@ def by_step(frame: Any, say: Callable[[str], None]) -> Any:
     keys = _telling_columns(frame)
     stepless, logged = frame[frame[STEP].isna()], frame[frame[STEP].notna()]
     replaced = _replaced(logged, [*keys, STEP])
-    if replaced and logged[STEP].nunique() < 3 and len(frame.columns) > 2:
-        return frame  # These are results that mention a step, and not a curve.
+    if replaced and _are_results(frame, keys):
+        return frame
     if replaced:
         say(f"it logs {replaced:,} step{'s' * (replaced > 1)} again, as a resumed run does; later values win")
     runs = logged.groupby(keys, sort=False).ngroup() if keys else logged[STEP] * 0
@@ -99,6 +99,15 @@ def _telling_columns(frame: Any) -> list[str]:
             tells = bool(RUN_NAME.fullmatch(name)) or (is_setting and len(frame.columns) > 2)
         names += [name] * tells
     return names
+
+
+def _are_results(frame: Any, keys: list[str]) -> bool:
+    """A table such as lr,step,acc has a full row for each run, which the columns before its step name."""
+    settings = list(frame.columns[: frame.columns.get_loc(STEP)])
+    if not settings or frame.isna().any(axis=None) or frame[settings].astype(str).duplicated().any():
+        return False
+    rises = (frame.groupby(keys)[STEP] if keys else frame[STEP]).diff().dropna() > 0
+    return bool(rises.mean() < 0.7)  # A log's steps nearly always do.
 
 
 def _recurs(cells: Any) -> bool:

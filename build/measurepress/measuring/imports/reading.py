@@ -88,11 +88,11 @@ class Import:
             if cells > MAX_CELLS / 100 and cells * sum(counts.values()) > MAX_CELLS * max(read, 1):
                 raise self.refusal(f"would have over {MAX_CELLS:,} cells, which is the limit; {NARROW}")
         lengths = list(map(len, frames))
+        for name in self.script.declared.get("columns", ()):
+            if self.offered and name not in (*self.offered, *names):
+                raise self.refusal(f"has no column '{name}'{suggest(name, self.offered)}")
         if not any(lengths):
             raise self.refusal(f"has no rows yet: {self._shown(self.matches[0].path)} holds none")
-        for name in self.script.declared.get("columns", ()):
-            if name not in (*self.offered, *names):
-                raise self.refusal(f"has no column '{name}'{suggest(name, self.offered)}")
         if sum(lengths) * len({name for frame in frames for name in frame}) > MAX_CELLS:
             raise self.refusal(f"would have over {MAX_CELLS:,} cells, which is the limit; {NARROW}")
         whole = pandas.concat([frame for frame in frames if len(frame)], ignore_index=True)

@@ -69,7 +69,7 @@ def _frame_of(records: list[dict[str, Any]]) -> Any:
 
 
 def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, cell in record.items():
         flat |= _flat(cell, f"{prefix}{name}/") if isinstance(cell, dict) else {prefix + name: cell}
     return flat
