@@ -93,6 +93,7 @@ def test_a_table_never_averages_over_what_it_was_not_told_to(editor):
         f"{CIFAR}uncertainty: std": "did you mean 'sd'?",
         f"{CIFAR}best: {{acc: highest}}": "'best' must give max or min",
         f"{CIFAR}best: {{ac: max}}": "did you mean 'acc'?",
+        f"{CIFAR}formats: {{loss: exp | round(1)}}": "would make its uncertainty wrong",
         f"{CIFAR}across: seed": "'seed' can be only one of rows, across and spread",
         f"{CIFAR}columns: [dataset]": "needs numbers, but found the text 'cifar'",
     }

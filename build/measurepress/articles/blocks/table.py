@@ -6,6 +6,8 @@ from html import escape
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from jinja2 import nodes
+
 from measurepress.articles.article import Cells
 from measurepress.articles.block import Block, Fragment
 from measurepress.articles.blocks.caption import captioned
@@ -27,6 +29,7 @@ from measurepress.articles.words import Words
 from measurepress.problems import suggest
 
 GROUPING = ("rows", "across", "spread")
+CALCULATIONS = ("abs", "exp", "log", "sqrt")
 BEST = {"max": max, "min": min}
 
 
@@ -109,7 +112,7 @@ def _table_in(state: State, block: DataBlock, say: Words) -> Table:
         if isinstance(data, list) and not any(data):
             raise Mistake("this table has no rows")
         given = {key: read(key, partial(_headings, data, key)) for key in ("columns", *GROUPING)}
-        formats = read("formats", partial(_formats, data))
+        formats = read("formats", partial(_formats, data, bool(given["spread"])))
         uncertainty = read("uncertainty", partial(_uncertainty, bool(given["spread"])))
         if any(given[key] for key in GROUPING):
             table, names, columns = _results(data, given, formats, uncertainty, say)
@@ -197,13 +200,21 @@ def _uncertainty(has_spread: bool, given: Any) -> str:
     return read_uncertainty(given, "sd")
 
 
-def _formats(data: tables.Table, formats: Any) -> dict[str, Format]:
+def _formats(data: tables.Table, has_spread: bool, formats: Any) -> dict[str, Format]:
     formats = formats or {}
     if not isinstance(formats, dict) or not all(isinstance(each, str) for each in formats.values()):
         raise Mistake("'formats' must give a filter for each column, such as {rate: round(1)}")
-    for name in formats:
+    parsed = {name: parse_format(filters) for name, filters in formats.items()}
+    for name, filters in parsed.items():
         require_column(data, name)
-    return {name: partial(_formatted_cell, parse_format(filters)) for name, filters in formats.items()}
+        if has_spread and (
+            not isinstance(filters.tree, nodes.Filter) or any(map(filters.from_filter, CALCULATIONS))
+        ):
+            advice = "calculate it for each run in a script, and only round it here"
+            raise Mistake(
+                f"the format of '{name}' calculates, which would make its uncertainty wrong; {advice}"
+            )
+    return {name: partial(_formatted_cell, filters) for name, filters in parsed.items()}
 
 
 def _formatted(rows: Rows, formats: dict[str, Format]) -> Rows:

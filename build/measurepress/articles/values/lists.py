@@ -113,10 +113,13 @@ def extreme(
 
 
 def cells_of(items: list[Any], attribute: Any) -> list[Any]:
-    """The attribute can be a path, as in 'scores.0'."""
+    """The attribute can be a path, as in 'scores.0', unless a column has that very name."""
     if attribute is None:
         return items
-    for step in attribute.split(".") if isinstance(attribute, str) else [attribute]:
+    is_path = isinstance(attribute, str) and not (
+        items and isinstance(items[0], dict) and attribute in items[0]
+    )
+    for step in attribute.split(".") if is_path else [attribute]:
         key = int(step) if isinstance(step, str) and step.isdecimal() else step
         items = [look_up(item, key, "a row") for item in items]
     return items

@@ -13,7 +13,15 @@ import numpy
 import pandas
 
 from measurepress.measuring.imports.cells import Unreadable, is_numeric
-from measurepress.measuring.imports.numerals import CODE, COUNTER, NUMBER, OddCell, as_labels, as_numbers
+from measurepress.measuring.imports.numerals import (
+    CODE,
+    COUNTER,
+    GROUPED,
+    NUMBER,
+    OddCell,
+    as_labels,
+    as_numbers,
+)
 
 SAMPLE = 200  # rows
 # Before version 3.1, pandas could misread the last digit of a number unless it was told not to.
@@ -121,7 +129,7 @@ def _frame(text: str, layout: Layout) -> Any:
     if twice := [name for name, count in Counter(names).items() if name and count > 1]:
         raise Unreadable(f"two columns are named '{twice[0]}'; rename one", layout.skipped)
     cells = [(at, cell) for row in layout.sample for at, cell in enumerate(row)]
-    has_commas = layout.delimiter != "," and any(DECIMAL_COMMA.fullmatch(cell) for _, cell in cells)
+    has_commas = _has_decimal_commas([cell for _, cell in cells], layout.delimiter)
     frame = _parsed(text, layout, as_text={at for at, cell in cells if has_commas or CODE.fullmatch(cell)})
     if not any(is_numeric(frame[at]) and frame[at].notna().any() for at in frame):
         is_heading = [frame[at].astype(str).str.strip() == name for at, name in enumerate(names) if name]
@@ -140,6 +148,14 @@ def _frame(text: str, layout: Layout) -> Any:
         if name or not _is_filler(column):
             columns[name or f"column {at + 1}"] = column
     return pandas.DataFrame(columns).dropna(how="all")
+
+
+def _has_decimal_commas(cells: list[str], delimiter: str) -> bool:
+    """1,250 and 1.250 could be thousands, so they show nothing, unless semicolons split the cells."""
+    clear = [cell for cell in cells if not GROUPED.fullmatch(cell)]
+    if delimiter == "," or any("." in cell and NUMBER.fullmatch(cell) for cell in clear):
+        return False
+    return any(map(DECIMAL_COMMA.fullmatch, cells if delimiter == ";" else clear))
 
 
 def _parsed(text: str, layout: Layout, as_text: set[int]) -> Any:

@@ -78,9 +78,9 @@ def _read_file(file: Path, curves: dict[str, Curve], say: Callable[[str], None])
         for value in values:
             if (number := value.simple_value) or value.HasField("simple_value"):
                 curve = curves[value.tag]
-            elif value.tensor.dtype in NUMBERS and not value.tensor.tensor_shape.dim:
-                curve, number = curves[value.tag], make_ndarray(value.tensor).item()
-                curve.kind = curve.kind if value.tensor.dtype == SINGLE else "float64"
+            elif (tensor := value.tensor).dtype in NUMBERS and not tensor.tensor_shape.dim:
+                curve, number = curves[value.tag], _scalar(tensor)
+                curve.kind = curve.kind if tensor.dtype == SINGLE else "float64"
             else:
                 continue
             curve.steps.append(event.step)
@@ -88,6 +88,13 @@ def _read_file(file: Path, curves: dict[str, Curve], say: Callable[[str], None])
         if not values and event.session_log.status == SessionLog.START:  # as `purge_step` writes it
             for curve in curves.values():
                 curve.purge(event.step)
+
+
+def _scalar(tensor: Any) -> float:
+    """The usual kind is read directly, which is far quicker."""
+    if tensor.dtype == SINGLE and len(content := tensor.tensor_content) == 4:
+        return struct.unpack("<f", content)[0]
+    return tensor.float_val[0] if tensor.float_val else make_ndarray(tensor).item()
 
 
 def _records(file: Path, say: Callable[[str], None]) -> Iterator[bytes]:

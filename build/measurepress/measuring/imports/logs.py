@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import numpy
 import pandas
 
 from measurepress.measuring.imports.cells import Unreadable, is_numeric
 
 STEP = "step"
 OTHER_STEPS = ("global_step", "trainer/global_step", "train/global_step", "_step")
-RUN_NAME = re.compile(r"(?i)(.*[\W_])?(seed|run|fold|trial|repeat|replicate|rep|rank|version|id)")
-MOMENT = re.compile(r".*(\d:\d\d|\d{4}-\d\d-\d\d).*")
+RUN_NAME = re.compile(r"(?i)(.*[\W_])?(seed|run|fold|trial|repeat|replicate|rep|rank|version|id|name)")
+MOMENT = re.compile(r"\d:\d\d|\d{4}-\d\d-\d\d")
 EXTREME = re.compile(r"__(MIN|MAX)$")
 
 
@@ -86,19 +87,22 @@ def by_step(frame: Any, say: Callable[[str], None]) -> Any:
 
 def _telling_columns(frame: Any) -> list[str]:
     """Those that tell apart the runs of a file which holds several, such as a method and a seed."""
-    at_start = frame[frame[STEP] == frame[STEP].min()]
-    names = []
-    for name, cells in frame.items():
-        if name == STEP or cells.isna().any() or isinstance(cells.iloc[0], list):
-            continue
-        if not is_numeric(cells):
-            tells = not MOMENT.fullmatch(str(cells.iloc[0])) or _recurs(cells)
-        else:  # A setting, such as a width, differs from the start and then stays.
-            settings = at_start[name].unique()
-            is_setting = len(settings) > 1 and _recurs(cells) and cells.isin(settings).mean() > 0.5
-            tells = bool(RUN_NAME.fullmatch(name)) or (is_setting and len(frame.columns) > 2)
-        names += [name] * tells
-    return names
+    at_start = frame[STEP] == frame[STEP].min()
+    filled = [name for name in frame if name != STEP and frame[name].notna().all()]
+    return [name for name in filled if _tells_runs_apart(name, frame[name], at_start, len(frame.columns))]
+
+
+def _tells_runs_apart(name: str, cells: Any, at_start: Any, width: int) -> bool:
+    if not is_numeric(cells) and any(isinstance(cell, list | dict | numpy.ndarray) for cell in cells):
+        return False
+    if is_numeric(cells):
+        is_name = RUN_NAME.fullmatch(name) and (cells % 1 == 0).all()
+    else:
+        is_name = RUN_NAME.fullmatch(name) or not MOMENT.search(str(cells.iloc[0]))
+    # A setting, such as a learning rate, differs between the runs from their start and then stays.
+    settings = cells[at_start].unique()
+    stays = len(settings) * 2 <= cells.isin(settings).sum() > len(cells) / 2
+    return bool(is_name or (len(settings) > 1 and stays and width > 2))
 
 
 def _are_results(frame: Any, keys: list[str]) -> bool:
@@ -108,10 +112,6 @@ def _are_results(frame: Any, keys: list[str]) -> bool:
         return False
     rises = (frame.groupby(keys)[STEP] if keys else frame[STEP]).diff().dropna() > 0
     return bool(rises.mean() < 0.7)  # A log's steps nearly always do.
-
-
-def _recurs(cells: Any) -> bool:
-    return bool(cells.nunique() * 2 <= len(cells))
 
 
 def _replaced(frame: Any, keys: list[str]) -> int:
@@ -124,4 +124,6 @@ def _replaced(frame: Any, keys: list[str]) -> int:
 
 def naming_columns(frame: Any) -> list[str]:
     """Those that say where in which run a row stands."""
-    return [*_telling_columns(frame), STEP] if is_log(frame) else []
+    if not is_log(frame):
+        return []
+    return [*(name for name in _telling_columns(frame) if name == "run" or frame[name].nunique() > 1), STEP]

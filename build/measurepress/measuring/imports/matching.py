@@ -48,7 +48,7 @@ def find_matches(root: Path, pattern: str) -> list[Match]:
     for path, parts in find_paths(root, pattern):
         form = "events" if path.is_dir() else format_of(path)
         files = _event_files(path) if path.is_dir() else [path]
-        if form and files:
+        if form and (files := [file for file in files if not _is_pointer(file)]):
             matches.append(Match(path, _filled(pattern, parts), parts, form, files))
     return matches
 
@@ -94,6 +94,11 @@ def _within(folder: Path, part: str, parts: dict[str, str]) -> Iterator[tuple[Pa
 
 def _filled(pattern: str, parts: dict[str, str]) -> str:
     return GAP.sub(lambda gap: parts.get(gap[1], gap[0]), pattern)
+
+
+def _is_pointer(file: Path) -> bool:
+    """What a clone without Git LFS has in place of a large file."""
+    return file.stat().st_size < 200 and file.read_bytes().startswith(b"version https://git-lfs.")
 
 
 def _event_files(folder: Path) -> list[Path]:

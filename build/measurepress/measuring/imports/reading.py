@@ -162,6 +162,8 @@ class Import:
 
 def _why_nothing(root: Path, pattern: str) -> str:
     for path, _ in find_paths(root, pattern):
+        if not path.is_dir() and format_of(path):
+            return f"finds only a pointer to {path.name}; fetch the file with 'git lfs pull'"
         if not path.is_dir():
             kinds = "CSV, TSV, JSON Lines, JSON, Parquet or TensorBoard events"
             return f"cannot read {path.name}; it reads {kinds}, and knows them by their file names"
