@@ -142,3 +142,10 @@ def test_the_message(text, line, message):
     with pytest.raises(Mistake, match=re.escape(message)) as found:
         clean_svg(text, str)
     assert found.value.line == line
+
+
+def test_a_negative_number_has_a_minus_sign_for_readers_and_a_hyphen_for_the_browser(editor):
+    attributes = """x="{{ -0.1 | percent }}" y="{{ -2 }}" transform="{{ 'rotate(' ~ -3 ~ ')' }}\""""
+    editor.project.write("content/a.svg", f"<svg><text {attributes}>{{{{ -4 }}}}</text></svg>")
+    html = editor.html("```figure\nfile: a.svg\n```")
+    assert '<text x="-10%" y="-2" transform="rotate(-3)">−4</text>' in html

@@ -11,6 +11,7 @@ HEADER = "% Written by measurepress. The next export replaces this file, and any
 RAISED, LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
 PIECE = regex(f"[{RAISED}]+|[{LOWERED}]+|.[\u0300-\u036f]*")
 LIGATURE = regex(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)")  # TeX would draw each pair as one sign
+AS_IN_MATH = regex(r"[A-Za-z0-9 !'()*+,./:;<=>?@\[\]|-]")
 SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^"}
 
 
@@ -25,7 +26,7 @@ def _piece(piece: str) -> str:
         return TEXT.get(piece, piece)
     if math := _math(piece):
         return f"\\ensuremath{{{math}}}"
-    written, *marks = unicodedata.normalize("NFD", piece)
+    written, *marks = list(unicodedata.normalize("NFD", piece))
     if not (written.isascii() and written.isalpha() and set(marks) <= ACCENTS.keys()):
         return piece
     for mark in marks:
@@ -44,7 +45,7 @@ def _math(piece: str) -> str:
         name = unicodedata.name(piece[0])
         alphabet = next((command for word, command in ALPHABETS.items() if word in name), "")
         return f"{alphabet}{{{_symbols(plain)}}}"
-    base, *marks = unicodedata.normalize("NFD", piece)
+    base, *marks = list(unicodedata.normalize("NFD", piece))
     if base in MATH and len(marks) == 1 and (accent := (MATH_ACCENTS | {"\u0301": "\\acute"}).get(marks[0])):
         return f"{accent}{{{MATH[base]}}}"
     return ""
@@ -52,12 +53,10 @@ def _math(piece: str) -> str:
 
 def _symbols(text: str) -> str:
     """Within a formula. A space ends each command's name."""
-    written = []
-    for piece in PIECE.findall(text):
-        if piece in "{}" or re.fullmatch(r"[ -~]", piece) is None or piece in '#$%&_\\~^"`':
-            piece = f"\\{piece}" if piece in "{}" else _math(piece) or _boxed(piece)
-        written.append(piece + " " * piece[-1:].isalpha() if piece.startswith("\\") else piece)
-    return "".join(written)
+    written = (
+        each if AS_IN_MATH.fullmatch(each) else _math(each) or _boxed(each) for each in PIECE.findall(text)
+    )
+    return "".join(re.sub(r"(\\[A-Za-z]+)$", r"\1 ", each) for each in written)
 
 
 def _boxed(text: str) -> str:

@@ -8,7 +8,7 @@ from measurepress.articles.markup.svg import Drawing, Hole, clean_svg
 from measurepress.articles.mistakes import on_line
 from measurepress.articles.syntax.nodes import Svg
 from measurepress.articles.values.scope import Needs, State
-from measurepress.articles.values.wording import Worded, is_number, show
+from measurepress.articles.values.wording import Worded, as_data, is_number, show
 
 
 def render(node: Svg, context: Context) -> Fragment:
@@ -45,9 +45,9 @@ def hole_texts(drawing: Drawing, context: Context) -> tuple[Needs, dict[Setting,
 def _written(value: Any, hole: Hole) -> str:
     """A browser cannot read 12,000 or 3 × 10⁻⁵ as a length."""
     is_percentage = isinstance(value, Worded) and value.text.endswith("%")
-    if hole.place != "text" and is_number(value) and not is_percentage:
-        return f"{value:.6g}"
-    return show(value, hole.expression)
+    if hole.place == "text":
+        return show(value, hole.expression)
+    return f"{value:.6g}" if is_number(value) and not is_percentage else as_data(value, hole.expression)
 
 
 DRAWING = Block("drawing", render)

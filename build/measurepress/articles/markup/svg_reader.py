@@ -97,7 +97,8 @@ def read_tags(text: str, first_line: int) -> Tag:
 def _expanded(text: str, prologue: str, line: int) -> str:
     """Illustrator names its styles and namespaces in the prologue, and refers to them as `&st0;`."""
     entities = {f"&{name};": value.replace("\n", " ") for name, _, value in ENTITY.findall(prologue)}
-    pieces = [entities.get(piece, piece) for piece in re.split(r"(&[\w.-]+;)", text)] if entities else [text]
+    written: list[str] = re.split(r"(&[\w.-]+;)", text)
+    pieces = [entities.get(piece, piece) for piece in written]
     if sum(map(len, pieces)) > len(text) + MAX_EXPANSION:
         raise Mistake("this drawing's entities are over the limit of 5 MB; save it as plain SVG", line)
     return "".join(pieces)
