@@ -185,3 +185,18 @@ def test_only_our_own_files_are_replaced_or_removed(project):
     assert "overlaps site/; give it its own" in project.fails("export", "site/paper")
     project.write("content/third.md", "# Third\n\n```table\nid: Values\ndata: trial.rows\n```")
     assert "third.md:3: the export already has a file values.tex" in project.fails("export", "paper")
+
+
+def test_a_notebooks_labelled_tables_and_figures_count(project, with_chrome):
+    cells = {
+        "tbl-frame": "import pandas\nframe = pandas.DataFrame({'top_1': [0.5]}, index=['a&b'])\nframe",
+        "tbl-styled": "frame.style.format('{:.0%}')",
+        "fig-square": "from PIL import Image\nImage.new('RGB', (200, 200), 'red')",
+    }
+    code = "".join(f"```{{python}}\n#| label: {label}\n{cell}\n```\n\n" for label, cell in cells.items())
+    project.write("content/notes.qmd", f"# Notes\n\n{code}")
+    project.ok("measure")
+    project.ok("export", "paper", "notes.qmd", env=with_chrome)
+    assert " & top\\_1 \\\\\n\\midrule\na\\&b & 0.5 \\\\" in project.read("paper/notes/tbl-frame.tex")
+    assert "a\\&b & 50\\% \\\\" in project.read("paper/notes/tbl-styled.tex")
+    assert Image.open(project.root / "paper/notes/fig-square.png").getpixel((600, 600))[:3] == (255, 0, 0)

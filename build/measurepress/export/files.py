@@ -14,6 +14,7 @@ from measurepress.problems import Problem, ProblemsFound
 from measurepress.publishing.chrome import NoBrowser, PageFailed
 from measurepress.publishing.site import Site
 
+TABLES = ("table", "output")  # any output of a notebook may hold one, as a styled data frame does
 SHEETS = {"chart": chart_sheet, "figure": picture_sheet}
 
 
@@ -27,7 +28,7 @@ def files_of(source: str, site: Site, press: Press) -> dict[str, File]:
     shown = site.body(source).shown
     files = {"values.tex": _text(values_tex(source.rpartition(".")[0], shown))}
     for each in shown:
-        is_table = each.kind == "table" and "<table" in each.html  # a notebook can label any output as one
+        is_table = each.kind in TABLES and "<table" in each.html
         if "id" not in each.fields or not (is_table or each.kind in SHEETS):
             continue
         name, at = each.html.partition(' id="')[2].partition('"')[0], partial(_problem, source, each)

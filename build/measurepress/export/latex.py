@@ -68,7 +68,9 @@ def from_mathml(tag: Tag) -> str:
     children = [child for child in tag.children if isinstance(child, Tag)]
     parts = [from_mathml(child) for child in children]
     match tag.name:
-        case "mi" if len(tag.words()) > 1 or tag.attributes.get("mathvariant") == "normal":
+        case "mi" if len(tag.words()) > 1:  # spaced as log is
+            return f"\\mathop{{\\mathrm{{{_symbols(tag.words())}}}}}\\nolimits "
+        case "mi" if tag.attributes.get("mathvariant") == "normal":
             return f"\\mathrm{{{_symbols(tag.words())}}}"
         case "mn":
             return _symbols(tag.words()).replace(",", "{,}")
