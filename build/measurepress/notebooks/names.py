@@ -41,14 +41,15 @@ def variables_named(notebook: Notebook, measurements: Collection[str]) -> dict[s
     if not found:
         return {}
     # A misspelt name is a mistake in the text, and must not make an editor run the notebook.
-    possible = names_in_code(notebook)
+    possible = {name for cell in notebook.running for name in NAME.findall(NO_VARIABLE.sub(" ", cell.text))}
     if any(DEFINES_ANY.search(cell.text) for cell in notebook.running):
         possible |= found.keys() - set(measurements)
     return {name: sorted(found[name]) for name in sorted((found.keys() & possible) - own - KEYWORDS)}
 
 
-def names_in_code(notebook: Notebook) -> set[str]:
-    return {name for cell in notebook.running for name in NAME.findall(NO_VARIABLE.sub(" ", cell.text))}
+def names_assigned(notebook: Notebook) -> set[str]:
+    targets = (each for cell in notebook.running for each in re.findall(r"(?m)^ *([\w, ]+)=(?!=)", cell.text))
+    return {name for each in targets for name in NAME.findall(each)}
 
 
 def _text_of(cell: Cell) -> str:

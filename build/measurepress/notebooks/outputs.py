@@ -6,6 +6,7 @@ They keep Jupyter's form, but a picture is `{"$file": name}`, as in any result.
 import base64
 import re
 from collections.abc import Callable, Iterable
+from html import escape
 from typing import Any
 
 from measurepress.notebooks.altair_charts import chart_in, drawn
@@ -46,6 +47,7 @@ FRAME = regex(r'(?s)<table[^>]*class="[^"]*\bdataframe\b.*?</table>(?:\s*<p>\d+ 
 ONLY_A_DRAWING = regex(
     r"(?s)\s*(?:<(?:div|span|\?xml|!DOCTYPE)[^>]*>\s*)*(<svg\b(?:(?!</svg>).)*</svg>)(?:\s|</\w+>)*"
 )
+STYLED_CELLS = regex(r"(?m)^(#T_\w+(?:, #T_\w+)*) \{([^{}]*)\}")
 VARYING = regex(r"""(?s)<!--.*?-->|\s(?:id|class)="T_\w+"|\sid="[^"]*"(?=[^<>]*>)""")
 
 
@@ -130,10 +132,23 @@ def _without_scripts(html: str, has_other: bool) -> str:
     """Nothing, if the HTML depends on a script, or if it has one and there is another way to show it."""
     if _needs_script(html) and len(frames := FRAME.findall(html)) == 1:  # Colab puts buttons around a table.
         html = frames[0]
+    html = _with_highlights(html)
     static = VARYING.sub("", SCRIPTS_AND_STYLES.sub("", html)).strip()
     if (has_other and _needs_script(html)) or IS_INTERACTIVE.search(static) or not IS_SEEN.search(static):
         return ""
     return "" if "Loading BokehJS" in static else without_home(re.sub(r" at 0x[0-9a-f]{6,16}\b", "", static))
+
+
+def _with_highlights(html: str) -> str:
+    """The text may speak of the cells that pandas' `style` marks. Its style sheet cannot be published."""
+    styles: dict[str, str] = {}
+    for cells, declarations in STYLED_CELLS.findall(html) if 'id="T_' in html else ():
+        styles |= dict.fromkeys(re.findall(r"#(\w+)", cells), escape(" ".join(declarations.split())))
+
+    def styled(cell: re.Match[str]) -> str:
+        return f'<td style="{styles[cell[1]]}"' if cell[1] in styles else cell[0]
+
+    return re.sub(r'<td id="(T_\w+)"', styled, html) if styles else html
 
 
 def _pictures(data: dict[str, Any], attach: Attach) -> dict[str, dict[str, str]]:

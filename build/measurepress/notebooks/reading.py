@@ -90,6 +90,10 @@ def _jupyter_notebook(document: dict[str, Any]) -> Notebook:
         cell = Cell("markdown", lines, line, options, attachments=dict(given.get("attachments") or {}))
         if not cells and not front.lines:
             front, cell = _split_front(cell)
+            if not front.lines and re.match(
+                r"(?:title|run|draft) *:", cell.text
+            ):  # The page asks for its ---.
+                front, cell = cell, cell._replace(lines=[])
             defaults = defaults_in(front)
         raw_format = metadata.get("raw_mimetype") or metadata.get("format") or ""
         if given["cell_type"] == "markdown" or raw_format.endswith(("markdown", "html")):

@@ -14,7 +14,7 @@ from measurepress.articles.context import Context
 from measurepress.articles.manuscript import printable
 from measurepress.articles.notebooks.frames import Frame
 from measurepress.articles.syntax.fields import Field
-from measurepress.articles.syntax.nodes import Container, Element, Fence, Node, Parts, walk
+from measurepress.articles.syntax.nodes import Container, Fence, Node, Parts
 from measurepress.articles.values.scope import Needs
 
 MOST_LINES, FIRST_LINES = 24, 12  # Of a text that is longer, only the first show until it is unfolded.
@@ -118,10 +118,7 @@ def _table(frame: Frame, context: Context) -> str:
 
 
 def _rich(node: RichOutput, context: Context) -> Fragment:
-    """Colours that the code chose were chosen for a light page."""
-    styles = (str(each.attributes.get("style")) for each in walk(node.children) if isinstance(each, Element))
-    looks = "output rich on-light" if any("color" in style for style in styles) else "output rich"
-    return Fragment(f'<div class="{looks}">{context.render(node.children)}</div>')
+    return Fragment(f'<div class="output rich">{context.render(node.children)}</div>')
 
 
 def _text(node: Shows, context: Context) -> str:

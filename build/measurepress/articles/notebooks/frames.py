@@ -7,9 +7,7 @@ from typing import NamedTuple
 from measurepress.articles.values.wording import with_minus
 from measurepress.patterns import regex
 
-TABLE = regex(
-    r'(?s)<table[^>]*class="[^"]*\bdataframe\b[^>]*>\s*<thead>(.*?)</thead>\s*<tbody>(.*?)</tbody>\s*</table>'
-)
+TABLE = regex(r"(?s)<table[^>]*>\s*<thead>(.*?)</thead>\s*<tbody>(.*?)</tbody>\s*</table>")
 ROW = regex(r"(?s)<tr\b[^>]*>(.*?)</tr>")
 CELL = regex(r"(?s)<(t[hd])\b([^>]*)>(.*?)</\1>")
 SIZE = regex(r"\d+ rows × \d+ columns|shape: \([\d_, ]+\)")
@@ -42,7 +40,8 @@ def frame_in(html: str) -> Frame | None:
     table = TABLE.search(html)
     if not table or SIZE.sub("", re.sub(r"<[^>]*>", "", html.replace(table[0], ""))).strip():
         return None
-    if re.search(r"<(?!/?t[rhd]\b)", table[1] + table[2]):
+    is_frame = re.search(r'class="[^"]*\b(?:dataframe|col_heading)\b', table[0])
+    if not is_frame or re.search(r"<(?!/?t[rhd]\b)|<t[hd][^>]* style=", table[1] + table[2]):
         return None
     is_polars = "shape: (" in html[: table.start()]
     head, body = _rows(table[1], repeats=True)[: 1 if is_polars else None], _rows(table[2], repeats=False)

@@ -8,7 +8,7 @@ from measurepress.articles.mistakes import Mistake, Mistakes
 from measurepress.articles.notebooks.results import Outputs
 from measurepress.articles.variables import Variables
 from measurepress.notebooks.cells import Notebook
-from measurepress.notebooks.names import names_in_code, variables_named
+from measurepress.notebooks.names import names_assigned, variables_named
 from measurepress.notebooks.variables import span_at
 
 
@@ -23,7 +23,7 @@ class NotebookVariables(Variables):
         self, notebook: Notebook, outputs: Outputs, mistakes: Mistakes, above: Callable[[int], int]
     ) -> None:
         self.outputs, self.mistakes, self.above = outputs, mistakes, above
-        self.source, self.defined = outputs.result.name, names_in_code(notebook)
+        self.source, self.defined = outputs.result.name, names_assigned(notebook)
         self.named = variables_named(notebook, outputs.others)
         self.output_on: dict[int, Any] = {}  # by the line of its block
         self.attachments: list[dict[str, str]] = []
@@ -32,10 +32,8 @@ class NotebookVariables(Variables):
     def __contains__(self, name: str) -> bool:
         if name in ("_output", "_attachments"):
             return True
-        if history := self.outputs.variables.get(name):
-            return name in self.named and any("unset" not in span for span in history)
-        is_run = self.outputs.is_provisional or self.outputs.fault is not None or not self.outputs.is_saved
-        return name in self.named and (is_run or name not in self.outputs.others)
+        has_value = any("unset" not in span for span in self.outputs.variables.get(name, ()))
+        return name in self.named and (has_value or name not in self.outputs.others)
 
     def value(self, name: str) -> Any:
         line = self._lines[-1] if self._lines else self.mistakes.line

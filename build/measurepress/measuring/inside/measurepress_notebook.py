@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import sys
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +18,27 @@ from measurepress.notebooks.reading import read_notebook
 
 sys.path.pop()
 
+# Libraries read these as they load, which may be in the host.
+os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
+os.environ["PLOTLY_RENDERER"] = "plotly_mimetype"
+# Others may look for IPython's shell as they load, and the host has none.
+NEEDS_NO_SHELL = re.compile(
+    r"(?:import|from) (?:numpy|pandas|matplotlib|seaborn|scipy|sklearn|torch|plotly)\b[\w .]*"
+)
+
 
 def opening(path: str) -> str:
     notes.note("excused", path, again=True)  # Only its code counts, and the build marks that itself.
     cells = read_notebook(path, Path(path).read_bytes()).running
-    lines = (line for cell in cells[:1] for line in cell.lines if not line.startswith("%matplotlib"))
-    imports = []
-    for line in lines:
-        if line.startswith(("import ", "from ")) and not line.rstrip().endswith(("(", "\\", ",")):
-            imports.append(line)
-        elif line.strip() and not line.startswith("#"):
-            break
-    return "\n".join(["import IPython", *imports])
+    lines = (line.partition("#")[0].rstrip() for cell in cells for line in cell.lines)
+    statements = (line for line in lines if line and not line.startswith("%matplotlib"))
+    harmless = takewhile(lambda line: NEEDS_NO_SHELL.fullmatch(line) or _is_standard(line), statements)
+    return "\n".join(["import IPython", *filter(NEEDS_NO_SHELL.fullmatch, harmless)])
+
+
+def _is_standard(line: str) -> bool:
+    found = re.match(r"(?:import|from) (\w+)", line)
+    return bool(found and found[1] in sys.stdlib_module_names and ";" not in line)
 
 
 def produce(request: dict[str, Any], provenance: dict[str, Any]) -> object:

@@ -133,8 +133,6 @@ class Shell(InteractiveShell):
     @classmethod
     def start(cls, folder: Path) -> "Shell":
         """With none of this user's own profile, which another machine would not have."""
-        os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
-        os.environ["PLOTLY_RENDERER"] = "plotly_mimetype"
         config = Config()
         config.HistoryManager.enabled = False
         config.InlineBackend.figure_formats = {"retina"}
