@@ -5,12 +5,17 @@ from browsing import host
 from workspace import our_site
 
 expect.set_options(timeout=20_000)
+# Chromium would otherwise start a hidden page of its own interface for each context, at a second of CPU each.
+UNUSED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess"
+)
+LEAN = ["--disable-gpu", f"--disable-features={UNUSED}"]
 
 
 @pytest.fixture(scope="module")
 def browser(chromium_path):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path)
+        yield playwright.chromium.launch(executable_path=chromium_path, args=LEAN)
 
 
 @pytest.fixture
