@@ -9,7 +9,17 @@ import tempfile
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent.parent))
-PARTS = ["building", "previewing", "scale", "sweeping", "reading", "training"]
+PARTS = [
+    "building",
+    "previewing",
+    "notebooks",
+    "remeasuring",
+    "importing",
+    "scale",
+    "sweeping",
+    "reading",
+    "training",
+]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))

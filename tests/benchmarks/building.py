@@ -1,17 +1,16 @@
 """1,000 articles: measurepress beside Hugo, Pelican and MkDocs Material, taking turns."""
 
-import shutil
 import subprocess
 import sys
 from collections import defaultdict
 from statistics import median
 
+from peers import PEERS, from_conda
 from timing import OURS, edit, timed, write_articles
 
-from workspace import REPOSITORY, Workspace
+from workspace import Workspace
 
 COUNT, ROUNDS = 1000, 3
-PEERS = REPOSITORY / ".cache" / "peers"
 CASES = ("cold", "nothing changed", "one edited")
 HUGO_PAGE = "<!doctype html><title>{{ .Title }}</title>{{ .TableOfContents }}{{ .Content }}{{ with .Next }}<a href='{{ .RelPermalink }}'>{{ .Title }}</a>{{ end }}"
 HUGO_LIST = (
@@ -38,18 +37,8 @@ DIRECT_TEMPLATES, CATEGORY_SAVE_AS, AUTHOR_SAVE_AS = ["index"], "", ""
 """
 
 
-def install_hugo():
-    if not (PEERS / "hugo/bin/hugo").exists():
-        conda = next(filter(shutil.which, ("micromamba", "mamba", "conda")), None)
-        assert conda, "Hugo comes from conda-forge: install micromamba first"
-        subprocess.run(
-            [conda, "create", "-qy", "-p", PEERS / "hugo", "-c", "conda-forge", "hugo"], check=True
-        )
-    print(subprocess.check_output([PEERS / "hugo/bin/hugo", "version"], text=True).split()[1])
-
-
 def install_peers():
-    install_hugo()
+    from_conda("hugo")
     if not (PEERS / "python/bin/pelican").exists():
         subprocess.run([sys.executable, "-m", "venv", PEERS / "python"], check=True)
         subprocess.run(

@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
-from building import COUNT, HUGO_FILES, PEERS, install_hugo
+from building import COUNT, HUGO_FILES
+from peers import from_conda
 from timing import OURS, write_articles
 
 from workspace import Workspace
@@ -17,11 +18,10 @@ REST = 1.5  # seconds between saves, so that neither server is still busy with t
 
 
 def run(folder):
-    install_hugo()
     # command, form of a link, settings, the page's address. Hugo keeps its default, fast render mode.
     tools = {
         "measurepress": ([*OURS, "preview"], "a{}.md", {}, "a500.html"),
-        "Hugo": ([PEERS / "hugo/bin/hugo", "server", "--renderToMemory"], "../a{}/", HUGO_FILES, "a500/"),
+        "Hugo": ([from_conda("hugo"), "server", "--renderToMemory"], "../a{}/", HUGO_FILES, "a500/"),
     }
     seconds = {}
     for name, (command, link, settings, page) in tools.items():
