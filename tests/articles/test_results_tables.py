@@ -85,6 +85,16 @@ def test_rows_can_be_several_columns_and_a_plain_table_has_a_best(editor):
     assert plain[1:4] == ["ridge | *0.92*", "plain | 0.91", "lasso | *0.92*"]
 
 
+def test_across_says_what_its_numbers_are_and_a_table_says_when_steps_differ(editor):
+    rows = "[{'n': 25, 'seed': 0, 'step': 900, 'a': m.rows[0].acc, 'b': 1}, {'n': 25, 'seed': 1, 'step': 1000, 'a': 0.92, 'b': 1}] | list"
+    block = f"data: {rows}\nacross: {{n: examples}}\nspread: seed\n"
+    html = editor.html(article(block + "columns: {a: Error}", block, block.replace("examples", "$k$")))
+    one, two, _ = tables_in(html)
+    assert "</math> 25</th>" in html
+    assert one[:2] == ["Error, by examples", "25"] and two[:2] == ["examples 25", "a | b"]
+    assert "Runs are taken at different steps, from 900 to 1000." in one[-1]
+
+
 def test_a_table_never_averages_over_what_it_was_not_told_to(editor):
     refused = {
         "data: m.rows\nrows: method\nspread: seed": "2 rows have method = 'ridge' and seed = 0, and several rows of one run are not several samples; they differ in dataset",
@@ -111,5 +121,5 @@ def test_diff_names_the_cell_and_the_new_winner(editor):
     project.edit("measure/m.py", "'acc': 0.922,", "'acc': 0.952,")
     project.ok("measure")
     report = project.ok("diff", "HEAD").stdout
-    assert re.search(r"ridge.*cifar: acc.*0\.920 ± 0\.002 \(best\).*0\.930 ± 0\.019 \(best\)", report)
+    assert re.search(r"ridge.*acc: cifar.*0\.920 ± 0\.002 \(best\).*0\.930 ± 0\.019 \(best\)", report)
     assert re.search(r"lasso.*0\.920 ± 0\.005 \(best\).*0\.920 ± 0\.005\b", report)

@@ -1,5 +1,6 @@
 """20 runs of 100,000 steps in each format: imported, drawn and rebuilt; and how soon far more is refused."""
 
+import gzip
 import os
 import statistics
 import struct
@@ -94,11 +95,14 @@ def run(folder):
         seconds, memory = timed([*OURS, "build"], project.root)
         rebuild = statistics.median(timed([*OURS, "build"], project.root)[0] for _ in range(5))
         stored = (project.root / "measure/results/runs.json").stat().st_size
-        page = sum(len(data) for name, data in project.snapshot().items() if "plotly" not in name)
+        loaded = ("a.html", "assets/figures-", "assets/theme-")
+        page = sum(
+            len(gzip.compress(data)) for name, data in project.snapshot().items() if name.startswith(loaded)
+        )
         highest = max(y for trace in figures(project)[0]["data"] for y in trace["y"] if y is not None)
         print(
             f"{suffix or 'events'}: imported and drawn in {seconds:.1f} s and {memory:.0f} MB, rebuilt in {rebuild:.2f} s;"
-            f" {stored / 1e6:.0f} MB stored, a site of {page / 1e3:.0f} kB besides Plotly; a spike of {SPIKE} is drawn at {highest:g}"
+            f" {stored / 1e6:.0f} MB stored, a page of {page / 1e3:.0f} kB gzipped, besides Plotly; a spike of {SPIKE} is drawn at {highest:g}"
         )
         for copy in range(18):
             os.symlink("adam", project.root / f"logs/copy{copy}")

@@ -117,7 +117,7 @@ def _cell_by_cell(old: Cells, new: Cells) -> Iterator[Difference]:
             yield _whole_row(then, now)
         elif then.cells != now.cells:
             cells = list(zip(headings, then.cells, now.cells, strict=True))
-            names = tuple(before for _, before, after in cells if before == after)[:LABELS]
+            names = tuple(before for _, before, after in cells if before and before == after)[:LABELS]
             for heading, before, after in cells:
                 if before != after:
                     yield Difference(before, after, f"row {now.number}", names, heading)
