@@ -13,7 +13,7 @@ MANY = "\n".join(f"c{n}: {{label: Choice {n}, choice: [first one, second one, th
 PAGES = {
     "steps": f"```controls\nk: {{slider: [1, 2, 3]}}\n```\n```table\ndata: m.rows\ncaption: At {{{{ k }}}}.\n```\n{STEPS}\n{FILLER}",
     "dock": f"```controls\n{MANY}\n```\n{FILLER}Here {{{{ c0 }}}}, {{{{ c1 }}}}, {{{{ c4 }}}}.\n\n{FILLER}",
-    "marks": "So.[^a][^b] [^c] And[^a] on.\n\n```listing\nfile: measure/long.txt\n```\n\n[^a]: Ay.\n[^b]: Bee.\n[^c]: Sea.",
+    "marks": "So.[^a][^b][^c] And[^a] on.\n\n```listing\nfile: measure/long.txt\n```\n\n[^a]: Ay.\n[^b]: Bee.\n[^c]: Sea.",
     "play": "```controls\nk: {label: Stop, slider: {from: 1, to: 4}, play: true}\n```\nAt {{ k }}.",
 }
 ARABIC = """---
@@ -107,9 +107,8 @@ def test_marks_side_by_side_are_apart_and_a_long_listing_takes_the_margin(visit,
     for note in page.locator(".margin-note").all():
         box = note.bounding_box()
         assert box["y"] + box["height"] <= listing["y"] or box["y"] >= listing["y"] + listing["height"] - 1
-    for number, words in (("1", "Ay."), ("2", "Bee."), ("3", "Sea.")):
-        left = page.locator(".note-mark a").nth(int(number) - 1).bounding_box()
-        page.mouse.click(left["x"] + left["width"] - 5, left["y"] + left["height"] / 2)  # the digit's last pixels
+    for mark, words in zip(page.locator(".note-mark a").all(), ("Ay.", "Bee.", "Sea."), strict=False):
+        mark.click(position={"x": mark.bounding_box()["width"] - 5, "y": 12})  # on the digit's last pixels
         expect(page.get_by_role("dialog")).to_have_text(words)
     page.keyboard.press("Escape")
     page.set_viewport_size({"width": 360, "height": 800})

@@ -1,8 +1,16 @@
-"""Copies phrases from articles, types them into the search box, and follows the first hit as a reader would."""
+"""Copies phrases from our articles into the search box, and counts how often the first hit brings them into view."""
 
+import os
 import random
+import shutil
 from urllib.parse import urljoin
 
+from playwright.sync_api import sync_playwright
+
+from browsing import host
+from workspace import our_site
+
+PHRASES = 50  # from each article, at each width
 # Passages that the controls hide count too, and so do the digits of notes and the letters of formulas.
 PASSAGES = """[...document.querySelectorAll("article :is(p, li, figcaption)")]
     .filter(each => !each.closest("[data-pagefind-ignore], .margin-note, .byline, .data, .stand-in, .berth") && !each.querySelector("p, li"))
@@ -30,7 +38,7 @@ def phrases_of(page, count, seed):
     return random.Random(seed).sample(every, count)
 
 
-def missed_phrases(index, reader, names, count, seed=0):
+def missed_phrases(index, reader, names, count, seed):
     """`index` is a page with the search box open, and `reader` a second one."""
     missed = []
     for name in names:
@@ -42,3 +50,20 @@ def missed_phrases(index, reader, names, count, seed=0):
             if not (address and reader.evaluate(IS_IN_VIEW, phrase)):
                 missed.append(phrase)
     return missed
+
+
+def run(folder):
+    project = our_site(folder)
+    project.edit("pyproject.toml", "[tool.measurepress]\n", "[tool.measurepress]\nsearch = true\n")
+    project.build("--no-measure")
+    names = sorted(file.with_suffix(".html").name for file in (folder / "content").glob("*.md"))
+    with host(project.root / "site", policy="") as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
+        index = browser.new_page()
+        index.goto(address + "index.html")
+        for width in (360, 1280):
+            reader = browser.new_page(viewport={"width": width, "height": 800})
+            missed, total = missed_phrases(index, reader, names, PHRASES, seed=width), PHRASES * len(names)
+            print(f"At {width} px, {total - len(missed)} of {total} five-word phrases end up in view.")
+            for phrase in missed:
+                print(f"  missed: {phrase}")
