@@ -16,7 +16,7 @@ from measurepress.publishing.bibtex import bibtex
 from measurepress.publishing.charts import SiteCharts, gather_charts
 from measurepress.publishing.covers import Covers
 from measurepress.publishing.language import is_right_to_left, with_signs_in_order
-from measurepress.publishing.link_check import check_links
+from measurepress.publishing.link_check import check_links, miscased_links, with_lower_case
 from measurepress.publishing.outputs import Outputs, copy_of, fixed
 from measurepress.publishing.tags import tags_by_page
 from measurepress.publishing.theme import Theme
@@ -59,7 +59,7 @@ class Site:
             assets = self._assets(page.article) if page.article else {}
             features = self._features(page)
             theme_files |= {self.theme.script(features), self.theme.sheet(features)}
-            version = page.article and page.article.version
+            version = page.article and (page.article.version, miscased_links(page.article, self.articles))
             outputs |= assets
             outputs[page.path] = f"{shared} {version} {[*assets]} {page.shown}", partial(self._render, page)
         return outputs | fixed(*theme_files)
@@ -155,6 +155,7 @@ class Site:
         html = self._templates.render(page.template, {**addresses, **own, **page.context})
         if self._is_right_to_left and path.endswith(".html"):
             html = with_signs_in_order(html.decode()).encode()
+        html = with_lower_case(html, miscased_links(summary, self.articles)) if summary else html
         block_files = summary.theme_files if summary else ()
         return self.theme.with_additions(html, assets["theme.js"], root, block_files)
 
