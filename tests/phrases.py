@@ -3,11 +3,23 @@
 import ast
 import json
 import re
+from pkgutil import resolve_name
 
+from measurepress.articles import blocks
+from measurepress.articles.blocks.caption import ORIGINS, ORIGINS_OF_PART
+from measurepress.articles.syntax.callouts import TITLES
 from workspace import REPOSITORY
 
 LITERAL_CALL = re.compile(r'\bsay\(\s*("(?:[^"\\]|\\.)*")')
 LOOKUP = re.compile(r"(\bsay|\.words)(\.html|\.wording)?$")
+FROM_TABLES = {*ORIGINS.values(), *ORIGINS_OF_PART.values(), *TITLES.values()}
+
+
+def labels():
+    """Such as "Figure {number}", for each kind of block that is numbered."""
+    names = (*blocks.FENCES.values(), *blocks.SECTIONS.values())
+    counters = (resolve_name(f"{blocks.__name__}.{name}").counter for name in names)
+    return {f"{counter} {{number}}" for counter in counters if counter}
 
 
 def sources():

@@ -7,7 +7,7 @@ import pytest
 
 from measurepress.cli import main
 from measurepress.publishing.language import is_right_to_left, long_date
-from phrases import phrases_in_use, sources
+from phrases import FROM_TABLES, labels, phrases_in_use
 from workspace import REPOSITORY
 
 OUR_WORDS = tomllib.loads((REPOSITORY / "templates/words.toml").read_text(encoding="utf-8"))
@@ -18,9 +18,7 @@ def build(project):
 
 
 def test_the_words_file_has_every_phrase_in_use_and_no_other():
-    assert {phrase: file.name for phrase, file in phrases_in_use().items() if phrase not in OUR_WORDS} == {}
-    code = "".join(sources().values())
-    assert [phrase for phrase in OUR_WORDS if f'"{phrase.removesuffix(" {number}")}'.lower() not in code.lower()] == []
+    assert OUR_WORDS.keys() == {*phrases_in_use(), *FROM_TABLES, *labels()}
     assert all(phrase == wording for phrase, wording in OUR_WORDS.items())
 
 
