@@ -18,7 +18,8 @@ ORIGINS_OF_PART = {
 def captioned(node: Fence, context: Context, content: str, caption: str, measured: Needs) -> str:
     """`caption` is the node's rendered children, and `measured` names the results that it shows.
 
-    A node that the page has not numbered, such as a notebook's output without a caption, gets no label.
+    A node that the page has not numbered, such as a notebook's output without a caption, gets no label,
+    and no word on its origin, which its page gives once at the top.
     """
     linking, say, anchors = context._replace(in_link=False), context.page.say, context.page.anchors
     origin, keys = _origins(measured, linking), cited_keys(node)
@@ -30,7 +31,10 @@ def captioned(node: Fence, context: Context, content: str, caption: str, measure
             origin = say.html("Published, not measured here {sources}", sources=cited)
     classes = f"{node.name} published" if keys and not measured.results else node.name
     anchor = f' id="{anchors.ids[node]}"' if node in anchors.ids else ""
-    label = f"<b>{escape(anchors.labels[node])}.</b> " if node in anchors.labels else ""
+    if not anchors.labels.get(node):
+        below = f"<figcaption>{caption}</figcaption>" if caption.strip() else ""
+        return f'<figure class="{classes}"{anchor}>{content}{below}</figure>'
+    label = f"<b>{escape(anchors.labels[node])}.</b> "
     return (
         f'<figure class="{classes}"{anchor}>{content}'
         f'<figcaption>{label}{caption} <span class="origin">{origin}</span></figcaption></figure>'
