@@ -58,7 +58,9 @@ def run(folder):
     project.build("--no-measure")
     names = sorted(file.with_suffix(".html").name for file in (folder / "content").glob("*.md"))
     with host(project.root / "site", policy="") as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
+        )
         index = browser.new_page()
         index.goto(address + "index.html")
         for width in (360, 1280):

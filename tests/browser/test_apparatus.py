@@ -61,7 +61,9 @@ def small(tmp_path_factory):
     project.write("content/deep/a.md", ARTICLE)
     project.write("content/references.bib", BIBLIOGRAPHY)
     project.write("content/b.md", "# Other\n\nNothing here but a b c, and the end of a run of GPT-2.")
-    project.write("content/c.md", "# Gulls inland\n\nGulls, gulls! They fly and fly, now inland, now only stormy.")
+    project.write(
+        "content/c.md", "# Gulls inland\n\nGulls, gulls! They fly and fly, now inland, now only stormy."
+    )
     project.write("content/404.md", "# Lost\n\n$$(x)$$\n\nTry the [list of articles](index.html).")
     project.build()
     return project

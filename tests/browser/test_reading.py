@@ -8,41 +8,44 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from browsing import host
-from workspace import REPOSITORY
+from workspace import REPOSITORY, wait_until
 
 ARTICLES = sorted(file.with_suffix(".html").name for file in (REPOSITORY / "content").glob("*.md"))
 # Both in one frame, since the page may scroll between two calls.
 BOXES = "plot => ['.live', 'img'].map(part => plot.querySelector(part).getBoundingClientRect().toJSON())"
-LOOKS = [(360, "dark"), (1280, "light")]
+LOOKS = [(1280, "light"), (360, "dark")]
+IS_DRAWN_FOR_ITS_WINDOW = """plots => plots.every(plot => {
+    const [live, still] = [plot.querySelector(".live"), plot.querySelector("img")];
+    return still.complete && live.querySelector(".main-svg")?.width.baseVal.value === still.naturalWidth;
+})"""
 
 
 @pytest.mark.parametrize("name", [*ARTICLES, "index.html"])
-@pytest.mark.parametrize(("width", "scheme"), LOOKS)
-def test_live_charts_take_the_stills_place_with_no_overflow_or_axe_violation(
-    visit, served, name, width, scheme
-):
+def test_live_charts_take_the_stills_place_with_no_overflow_or_axe_violation(visit, served, name):
+    """The charts are woken once, and then follow the window to each of its looks."""
     requests = []
-    page = visit(
-        served + name,
-        width,
-        color_scheme=scheme,
-        before=lambda p: p.on("request", lambda r: requests.append(r.url)),
-    )
-    for plot in page.locator(".plot").all():
+    page = visit(served + name, before=lambda p: p.on("request", lambda r: requests.append(r.url)))
+    plots = page.locator(".plot")
+    for plot in plots.all():
         plot.focus()
         expect(plot.locator(".live")).to_be_visible()
-        live, still = plot.evaluate(BOXES)
-        assert live == pytest.approx(still, abs=1)
     assert sum("plotly" in url for url in requests) == (name in ARTICLES)
-    page.evaluate(
-        "document.querySelectorAll('main details:not(.data), .data:not(.data ~ *)').forEach(d => d.open = true)"
-    )
-    assert page.evaluate("document.documentElement.scrollWidth") == width
-    page.evaluate(
-        "document.querySelectorAll('.data tr:nth-child(n+4)').forEach(row => row.remove())"
-    )  # for speed
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
+    for width, scheme in LOOKS:
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(color_scheme=scheme)
+        page.evaluate(
+            "document.querySelectorAll('main details:not(.data), .data:not(.data ~ *)').forEach(d => d.open = true)"
+        )
+        wait_until(lambda: plots.evaluate_all(IS_DRAWN_FOR_ITS_WINDOW))
+        for plot in plots.all():
+            live, still = plot.evaluate(BOXES)
+            assert live == pytest.approx(still, abs=1)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        page.evaluate(
+            "document.querySelectorAll('.data tr:nth-child(n+4)').forEach(row => row.remove())"
+        )  # for speed
+        results = Axe().run(page)
+        assert results.violations_count == 0, results.generate_report()
 
 
 @pytest.mark.parametrize("name", ARTICLES)

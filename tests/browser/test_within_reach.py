@@ -73,7 +73,9 @@ def site(tmp_path_factory):
     project.build()
     (project.root / "site").rename(project.root / "english")
     links = "{ 'الرئيسية' = 'https://example.org/?a=1&b=2', 'Papers & talks' = '/papers/', Teaching = '/t/', Software = '/s/' }"
-    project.write("pyproject.toml", f"[tool.measurepress]\nlanguage = 'ar'\noutput = 'english/ar'\nlinks = {links}")
+    project.write(
+        "pyproject.toml", f"[tool.measurepress]\nlanguage = 'ar'\noutput = 'english/ar'\nlinks = {links}"
+    )
     project.write("templates/words.toml", 'Play = "شغّل"\nPause = "\\"قف\\" </script>"'.encode())
     project.write("content/a.md", ARABIC)
     project.build()
@@ -128,7 +130,12 @@ def test_a_slider_plays_only_when_asked_and_stops_at_a_touch(visit, site):
     button.click()
     assert [after(0), after(900), after(9000)] == [("At 2.", "Pause"), ("At 3.", "Pause"), ("At 4.", "Play")]
     page.wait_for_url("**?k=4")
-    for stop in (page.get_by_role("heading").click, button.click, lambda: button.press("Space"), lambda: button.press("a")):
+    for stop in (
+        page.get_by_role("heading").click,
+        button.click,
+        lambda: button.press("Space"),
+        lambda: button.press("a"),
+    ):
         page.get_by_role("slider").fill("3")
         button.click()
         stop()
@@ -148,7 +155,10 @@ def test_an_arabic_page_runs_from_the_right_but_its_code_and_numbers_do_not(visi
 
     page.set_viewport_size({"width": 360, "height": 800})
     bar = page.get_by_role("navigation", name="Site").get_by_role("link")
-    assert [each.get_attribute("href") for each in bar.all()][:2] == ["https://example.org/?a=1&b=2", "/papers/"]
+    assert [each.get_attribute("href") for each in bar.all()][:2] == [
+        "https://example.org/?a=1&b=2",
+        "/papers/",
+    ]
     expect(bar.last).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     results = Axe().run(page)

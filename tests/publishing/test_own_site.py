@@ -27,7 +27,9 @@ def test_pages_follow_the_words_file_as_it_comes_changes_and_goes(project):
     project.write("content/a.md", "# A\n\nSee [](#t).[^n]\n\n```table\nid: t\ndata: m.rows\n```\n\n[^n]: Hm.")
     build(project)
     english = project.snapshot()
-    words = '\ufeff"Table {number}" = "{number}. <Tafel>"\r\nMeasured = "Gemessen"\r\n"Notes" = "Fußnoten & mehr"'
+    words = (
+        '\ufeff"Table {number}" = "{number}. <Tafel>"\r\nMeasured = "Gemessen"\r\n"Notes" = "Fußnoten & mehr"'
+    )
     project.write("templates/words.toml", words.encode())
     build(project)
     assert re.search(r"See 1\.\s<Tafel>\..*1\. <Tafel>\. Gemessen Fußnoten & mehr.*Where the", project.text())
@@ -43,7 +45,10 @@ def test_pages_follow_the_words_file_as_it_comes_changes_and_goes(project):
     ("line", "message"),
     [
         ('"Nots" = "Fußnoten"', "unknown phrase 'Nots'; did you mean 'Notes'?"),
-        ('"Table {number}" = "Tafel {nummer}"', "the wording of 'Table {number}' must have {number}, and no other gap"),
+        (
+            '"Table {number}" = "Tafel {nummer}"',
+            "the wording of 'Table {number}' must have {number}, and no other gap",
+        ),
         ('"Notes" = 3', "give the wording of 'Notes' as text in quotes"),
         ('"Notes" = “Fußnoten”', "this is not valid TOML"),
     ],
@@ -101,7 +106,14 @@ def test_a_page_loads_no_style_or_script_for_what_it_lacks(project):
     build(project)
 
     def loaded(page):
-        return "".join(project.read(f"site/{path}") for path in re.findall(r'"(assets/theme.*?)"', project.read(page)))
+        return "".join(
+            project.read(f"site/{path}") for path in re.findall(r'"(assets/theme.*?)"', project.read(page))
+        )
 
-    for sign, pages in {".docked{": 2, ".playable{": 1, "function wakePlayButton": 1, "function showFound": 0}.items():
+    for sign, pages in {
+        ".docked{": 2,
+        ".playable{": 1,
+        "function wakePlayButton": 1,
+        "function showFound": 0,
+    }.items():
         assert sum(sign in loaded(f"site/{name}.html") for name in ("plain", "still", "playing")) == pages

@@ -20,14 +20,23 @@ def result(name, hardware="Chip", versions=(("Python", "3.11"),), **more):
 
 def page_with(project, article, *results):
     project.write("content/a.md", article)
-    site = assemble(open_project(project.root), {each.name: each for each in results}, Cache(Path(project.root / ".cache")))
+    site = assemble(
+        open_project(project.root),
+        {each.name: each for each in results},
+        Cache(Path(project.root / ".cache")),
+    )
     assert site.problems == []
     return visible_text(site.outputs()["a.html"][1]().decode())
 
 
 def test_a_machine_and_its_versions_are_given_once_unless_they_differ(project):
     old, new = (("Python", "3.11"), ("torch", "1.0")), (("Python", "3.11"), ("torch", "2.0"))
-    results = result("a"), result("b", versions=old, note="precision bf16"), result("c", versions=new), result("d", "GPU")
+    results = (
+        result("a"),
+        result("b", versions=old, note="precision bf16"),
+        result("c", versions=new),
+        result("d", "GPU"),
+    )
     text = page_with(project, "{{ a.n }}, {{ b.n }}, {{ c.n }}, {{ d.n }}", *results)
     assert text.partition("Where the numbers come from ")[2].split(" Ran on ") == [
         "Ran on Chip, with Python 3.11, torch 1.0. measure/a.py ran for 2.0 s. Redo it: measurepress reproduce a"
@@ -38,14 +47,18 @@ def test_a_machine_and_its_versions_are_given_once_unless_they_differ(project):
 
 
 def test_saved_outputs_are_never_called_measured_and_an_accepted_edit_shows(project):
-    text = page_with(project, '```table\ndata: book.rows\n```\n[So]{check="book.n > 0"}', result("book", origin="saved"))
+    text = page_with(
+        project, '```table\ndata: book.rows\n```\n[So]{check="book.n > 0"}', result("book", origin="saved")
+    )
     assert "Table 1. As saved" in text and "which was not run for this page" in text
     assert not any(word in text for word in ("Measured", "Chip", "reproduce"))
     assert "edited since" in page_with(project, "{{ m.n }}", result("m", is_edited=True))
 
 
 def test_an_import_shows_its_note_also_behind_a_script(project):
-    project.write("pyproject.toml", '[tool.measurepress.imports]\nruns = { path = "runs.csv", note = "8 <b> cards" }')
+    project.write(
+        "pyproject.toml", '[tool.measurepress.imports]\nruns = { path = "runs.csv", note = "8 <b> cards" }'
+    )
     project.write("runs.csv", "x\n1\n2\n")
     project.script("total", "{'n': len(runs)}", parameters="runs")
     project.write("content/a.md", "# A\n\n```table\ndata: runs\n```")

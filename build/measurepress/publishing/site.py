@@ -13,6 +13,7 @@ from measurepress.problems import Problem
 from measurepress.project import Project
 from measurepress.publishing.articles import Articles
 from measurepress.publishing.bibtex import bibtex
+from measurepress.publishing.cards import Cards
 from measurepress.publishing.charts import SiteCharts, gather_charts
 from measurepress.publishing.covers import Covers
 from measurepress.publishing.language import is_right_to_left, with_signs_in_order
@@ -57,6 +58,7 @@ class Site:
         theme_files = set()
         for page in self._pages():
             assets = self._assets(page.article) if page.article else {}
+            assets |= self._cards.outputs(page.article, assets)
             features = self._features(page)
             theme_files |= {self.theme.script(features), self.theme.sheet(features)}
             version = page.article and (page.article.version, miscased_links(page.article, self.articles))
@@ -130,6 +132,10 @@ class Site:
         return Covers(self.theme, self.charts, self.body)
 
     @cached_property
+    def _cards(self) -> Cards:
+        return Cards(self.project.settings, self._covers)
+
+    @cached_property
     def _templates(self) -> "Templates":
         from measurepress.publishing.templates import Templates
 
@@ -146,6 +152,7 @@ class Site:
         assets["theme.css"] = root + self.theme.sheet(features)[0]
         canonical = url and url + quote("" if path == "index.html" else path)
         addresses = {"url": url, "canonical": canonical, "root": root, "assets": assets}
+        addresses["card"] = self._cards.address(summary)
         article = self._article(summary, root, canonical) if summary else None
         has_title = bool(article and not (article["untitled"] and page.template != "article.html"))
         own: dict[str, Any] = {"site": settings, "article": article, "has_title": has_title}

@@ -21,27 +21,27 @@ def captioned(node: Fence, context: Context, content: str, caption: str, measure
     A node that the page has not numbered, such as a notebook's output without a caption, gets no label,
     and no word on its origin, which its page gives once at the top.
     """
-    linking, say, anchors = context._replace(in_link=False), context.page.say, context.page.anchors
-    origin, keys = _origins(measured, linking), cited_keys(node)
-    if keys:
-        cited = linking.render([Citation(node.line_of("source"), list(map(Cited, keys)))])
-        if measured.results:
-            origin += " " + say.html("See {sources}", sources=cited)
-        else:
-            origin = say.html("Published, not measured here {sources}", sources=cited)
+    anchors, keys = context.page.anchors, cited_keys(node)
+    origin = _origin(node, keys, measured, context._replace(in_link=False))  # also lists its sources
     classes = f"{node.name} published" if keys and not measured.results else node.name
     anchor = f' id="{anchors.ids[node]}"' if node in anchors.ids else ""
-    if not anchors.labels.get(node):
-        below = f"<figcaption>{caption}</figcaption>" if caption.strip() else ""
-        return f'<figure class="{classes}"{anchor}>{content}{below}</figure>'
-    label = f"<b>{escape(anchors.labels[node])}.</b> "
-    return (
-        f'<figure class="{classes}"{anchor}>{content}'
-        f'<figcaption>{label}{caption} <span class="origin">{origin}</span></figcaption></figure>'
-    )
+    if label := anchors.labels.get(node):
+        caption = f'<b>{escape(label)}.</b> {caption} <span class="origin">{origin}</span>'
+    below = f"<figcaption>{caption}</figcaption>" if caption.strip() else ""
+    return f'<figure class="{classes}"{anchor}>{content}{below}</figure>'
 
 
-def _origins(measured: Needs, context: Context) -> str:
+def _origin(node: Fence, keys: list[str], measured: Needs, context: Context) -> str:
+    words, say = _words_for(measured, context), context.page.say
+    if not keys:
+        return words
+    cited = context.render([Citation(node.line_of("source"), list(map(Cited, keys)))])
+    if measured.results:
+        return f"{words} {say.html('See {sources}', sources=cited)}"
+    return say.html("Published, not measured here {sources}", sources=cited)
+
+
+def _words_for(measured: Needs, context: Context) -> str:
     """A word for each way in which the results came about, as a link to those results."""
     results, links = context.page.materials.results, []
     for origin, phrase in (ORIGINS_OF_PART if measured.has_typed_cells else ORIGINS).items():

@@ -37,7 +37,9 @@ def find_crowded(marks: list[NoteMark], top: Context) -> None:
     """Side by side, the marks 2 and 3 would read as 23."""
     inner = (node.children for node in walk(top.page.parts) if isinstance(node, Container))
     for parts in (top.page.parts, *inner):
-        pairs = (pair for pair in pairwise(filter(None, parts)) if all(isinstance(each, NoteMark) for each in pair))
+        pairs = (
+            pair for pair in pairwise(filter(None, parts)) if all(isinstance(each, NoteMark) for each in pair)
+        )
         top.page.own(Definitions).crowded.update(second for _, second in pairs)
 
 
