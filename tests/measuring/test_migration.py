@@ -29,7 +29,7 @@ def test_measure_rewrites_it_without_what_was_private(old):
     assert '"env:DB_PASS": "private"' not in old.read("measure/results/seen.json")
     assert " seen took" not in old.ok("measure", env=SECRET).stdout
     stored = old.read("measure/results/seen.json")
-    assert '"format": 2' in stored and '"env:DB_PASS": "private"' in stored and "jane" not in stored
+    assert '"format": 3' in stored and '"env:DB_PASS": "private"' in stored and "jane" not in stored
     assert old.build(env=SECRET) == [] and "2, 4 é 9 3" in old.text()
     assert "DB_PASS changed" in old.fails("check", env={"DB_PASS": "9999"})
 

@@ -193,9 +193,8 @@ MEMOS = {
 def test_a_memo_stands_for_the_data_that_it_was_made_from(project, memo):
     project.write("n.txt", "1")
     project.write("measure/helper.py", MEMOS[memo])
-    project.script("m", "{'n': helper.prepared() / 0}", "import helper")
-    project.fails("build")  # even a run that fails leaves its memo
-    project.edit("measure/m.py", " / 0", "")
+    project.script("m", "{'n': helper.prepared() // int(os.getenv('SLURM_N') or 1)}", "import helper, os")
+    project.fails("build", env={"SLURM_N": "0"})  # even a run that fails leaves its memo
     assert project.build() == ["m"]
     shutil.rmtree(project.root / ".cache")
     project.write("n.txt", "2")

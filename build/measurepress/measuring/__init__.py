@@ -111,7 +111,9 @@ def _tidy(measurements: Measurements, options: RunOptions, has_run: bool) -> Non
     measurements.save()
     for name, status in measurements.statuses.items():
         if not status.cause and (status.untidy or (options.upgrade and status.is_old_format)):
-            measurements.store.write(name, [status.runs[label(point)] for point in status.script.points()])
-    if has_run:
+            runs = [status.runs[label(point)] for point in status.script.points()]
+            may_reseal = status.is_old_format and not status.unverified
+            measurements.store.write(name, list(map(measurements.resealed, runs)) if may_reseal else runs)
+    if has_run and not options.tolerant:  # a script that cannot be read still owns its files
         runs = [run for status in measurements.statuses.values() for run in status.runs.values()]
         checkpoints.tidy(measurements.project, {run.identity for run in runs})

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from measurepress.files import digest
 from measurepress.measuring.results import Result
@@ -13,7 +14,8 @@ from measurepress.measuring.storage.runs import Run
 from measurepress.measuring.storage.store import ATTACHED, Store, is_intact, results_path, waiting_path
 from measurepress.measuring.tracking.comparison import Comparison
 from measurepress.measuring.tracking.fingerprints import Fingerprints
-from measurepress.measuring.tracking.memory import Memory
+from measurepress.measuring.tracking.memory import Memory, private_topic
+from measurepress.measuring.tracking.privacy import PRIVATE
 from measurepress.problems import Problem
 from measurepress.project import Project
 
@@ -77,13 +79,6 @@ class Measurements:
         ]
 
     @property
-    def notices(self) -> list[str]:
-        """What a build should say once, although it is no fault."""
-        from measurepress.measuring.report import notices
-
-        return notices(self)
-
-    @property
     def outside_paths(self) -> set[str]:
         """The inputs that watching the project's own folders would miss."""
         paths = self.comparison.paths
@@ -98,6 +93,24 @@ class Measurements:
         self.fingerprints.save()
         self.store.save_indexes()
         self.memory.save()
+
+    def stored_runs(self) -> list[tuple[Script, Run]]:
+        return [(each.script, run) for each in self.statuses.values() for run in each.runs.values()]
+
+    def resealed(self, run: Run) -> Run:
+        """For a fresh run that this machine can verify: with the names veiled that git now ignores."""
+        private: dict[str, Any] = next(reversed(self.memory.recall(private_topic(run))), {})
+        marks = {key: mark for key, mark in run.inputs.items() if mark != PRIVATE} | private
+        marks |= {
+            key: self.comparison.now(key)
+            for key, mark in marks.items()
+            if isinstance(mark, list) and "<" not in key
+        }
+        sealed = self.comparison.veil.seal(marks)
+        new = replace(run, inputs=sealed.public)
+        self.memory.carry_over(run, new)
+        sealed.remember(self.memory, new)
+        return new
 
     def with_upstream(self, names: Collection[str]) -> list[str]:
         wanted = set(names)
@@ -131,7 +144,7 @@ class Measurements:
         for run in checkpoints.kept_points(self.project, script.name):
             old = status.runs.get(point := label(run.params))
             remade = old and old.files and not checkpoints.files_dir(self.project, script.name, old).exists()
-            if (point in status.causes or remade) and not self._cause(status, run, is_waiting=True):
+            if (point in status.causes or remade) and not self.why_stale(status, run, is_waiting=True):
                 status.runs[point] = run
                 status.causes.pop(point, None)
                 status.unsaved = status.unsaved or "its last run was interrupted before it was stored"
@@ -143,12 +156,12 @@ class Measurements:
         if contents.damage:
             status.unsaved = f"{path} {contents.damage}"
             status.damage = Problem(path, contents.line, f"this file {contents.damage}; {contents.advice}")
-        status.is_old_format = contents.format < FORMAT
+        status.is_old_format = contents.format < FORMAT and status.script.kind != "import"
         for run in contents.runs:
             if status.is_old_format:
                 from measurepress.measuring.storage.migration import migrate
 
-                run = migrate(status.script, run, self.comparison)
+                run = migrate(status.script, run, contents.format, self.comparison)
             by_point.setdefault(label(run.params), []).append(run)
         return by_point
 
@@ -157,13 +170,14 @@ class Measurements:
         if (point := label(run.params)) not in status.causes:
             return
         status.runs[point] = run
-        if cause := self._cause(status, run):
+        if cause := self.why_stale(status, run):
             status.causes[point] = cause
             return
         del status.causes[point]
-        is_sealed = status.script.kind != "import"
-        if is_sealed and not status.unverified and (inputs := self.comparison.resealed(run)):
-            status.runs[point], status.untidy = replace(run, inputs=inputs), True
+        may_reseal = status.script.kind != "import" and not status.unverified
+        if may_reseal and any(self.comparison.veil.exposes(*mark) for mark in run.inputs.items()):
+            status.runs[point] = self.resealed(run)
+            status.untidy |= status.runs[point] != run
 
     def _compare(self, script: Script, run: Run) -> tuple[str, set[str]]:
         """Why the run's own inputs make it stale, and those that cannot be verified here."""
@@ -171,9 +185,14 @@ class Measurements:
             from measurepress.measuring.imports.freshness import compare
 
             return ("", set()) if script.name in self.settled else compare(script, run, self.fingerprints)
-        return self.comparison.of_run(script, run)
+        cause, lacking = self.comparison.of_run(script, run)
+        if not cause and script.declared.get("wanted"):
+            from measurepress.notebooks import variables
 
-    def _cause(self, status: Status, run: Run, is_waiting: bool = False) -> str:
+            cause = variables.lacking(script.declared["wanted"], run.value)
+        return cause, lacking
+
+    def why_stale(self, status: Status, run: Run, is_waiting: bool = False) -> str:
         script = status.script
         cause, lacking = self._compare(script, run)
         if cause:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from measurepress.measuring.freshness import Measurements, Status
 from measurepress.measuring.results import duration
-from measurepress.measuring.tracking.code import strings_and_imports
+from measurepress.measuring.tracking.code import cells_of, strings_in
 from measurepress.measuring.tracking.privacy import guess_name
 from measurepress.project import Project
 
@@ -21,6 +21,8 @@ def describe(measurements: Measurements) -> str:
             state = f"stale{share}: {status.cause}"
         elif status.unverified:
             state = f"unverified: {_lacking(measurements.project, status)}"
+        if not status.cause and any(run.provenance.get("edited") for run in status.runs.values()):
+            state += ", but edited since it ran"
         took = f" (took {duration(status.seconds)})" if status.runs and status.script.kind != "import" else ""
         lines.append(f"{name:{width}}  {state}{took}")
         lines += [f"{'':{width}}  {remark}" for remark in _remarks(status)]
@@ -48,7 +50,9 @@ def _lacking(project: Project, status: Status) -> str:
         return f"the logs {subject} are not on this machine"
     if kind == "machine":
         return f"a private input{more} is not on this machine"
-    strings, _ = strings_and_imports((project.root / status.script.path).read_bytes())
+    script = status.script
+    code = cells_of(script.declared) or [(project.root / script.path).read_bytes()]
+    strings = [text for source in code for text in strings_in(source)]
     return f"the data in {guess_name(subject, strings)}{more} is not on this machine"
 
 
@@ -81,16 +85,10 @@ def _upgrades(measurements: Measurements) -> Iterator[str]:
 
 def _unread_sources(project: Project) -> Iterator[str]:
     """Files that look as if they would be run or published."""
-    notebook = "a notebook is neither run nor made into a page"
-    export = "export it (jupyter nbconvert --to script) and give it a measure() function"
-    split = "put its prose in a .md article, and its code in a script in measure/"
     for path in _unconverted(project, project.measure_dir, (".ipynb",), ".py"):
-        yield f"{path}: {notebook}; {export}"
-    for path in _unconverted(project, project.content_dir, (".ipynb", ".qmd", ".rmd", ".mdx"), ".md"):
-        if path.lower().endswith(".ipynb"):
-            yield f"{path}: {notebook}; {split}"
-        else:
-            yield f"{path}: this is not made into a page; rename it to .md, and move any code to measure/"
+        yield f"{path}: a notebook is not run here; move it to content/, where it also becomes a page"
+    for path in _unconverted(project, project.content_dir, (".rmd", ".mdx"), ".md"):
+        yield f"{path}: this is not made into a page; rename it to .md, and move any code to measure/"
 
 
 def _unconverted(project: Project, top: Path, suffixes: tuple[str, ...], converted: str) -> Iterator[str]:

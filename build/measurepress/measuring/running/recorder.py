@@ -2,71 +2,104 @@
 
 import json
 import os
+import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from measurepress.files import digest
 from measurepress.measuring.freshness import Measurements
 from measurepress.measuring.running.jobs import Job, Outcome
 from measurepress.measuring.scripts import label
 from measurepress.measuring.storage.runs import Run
-from measurepress.measuring.tracking.clues import Clues
-from measurepress.measuring.tracking.comparison import HAD, local_topic, private_topic
-from measurepress.measuring.tracking.inputs import Inputs, gather_inputs
-from measurepress.measuring.tracking.memos import Memos, OutdatedMemo
-from measurepress.measuring.tracking.outputs import settle_outputs
-from measurepress.measuring.tracking.privacy import Veil
+from measurepress.measuring.tracking.fingerprints import ABSENT
+from measurepress.measuring.tracking.ignored import Uncommitted
+from measurepress.measuring.tracking.inputs import Inputs, inputs_of
+from measurepress.measuring.tracking.memory import local_topic
+from measurepress.measuring.tracking.memos import Memos, advice
+from measurepress.measuring.tracking.privacy import PRIVATE, Veil
 from measurepress.measuring.tracking.trace import read_trace
+
+COMPILED = "__pycache__/"  # what a compiler such as numba keeps there is a memo that anyone may delete
+SALT = "shared/salt"
 
 
 class Recorder:
     def __init__(self, measurements: Measurements) -> None:
         self.measurements, self.memory = measurements, measurements.memory
-        stored = ((each.script, run) for each in measurements.statuses.values() for run in each.runs.values())
-        self.memos = Memos(measurements.fingerprints, self.memory, stored)
+        self.fingerprints, self.uncommitted = (
+            measurements.fingerprints,
+            Uncommitted(measurements.project.root),
+        )
+        self.memos = Memos(self.fingerprints, self.memory, measurements.stored_runs())
+        self._delete(subject for subject in self.memos.writers if COMPILED in subject)
 
     def record(self, job: Job, outcome: Outcome) -> Outcome:
         """With neither a run nor a problem if an input changed meanwhile, which voids the run."""
         if job.script.kind == "import":
             return outcome
-        inputs, run = outcome.inputs, outcome.run
-        upstream = {
-            f"upstream:{name} {label(job.params)}": identity for name, identity in job.upstream.items()
-        }
-        settle_outputs(job.script, inputs, self.memos.writers, job.is_repeat)
-        fresh = {name: each.script for name, each in self.measurements.statuses.items() if not each.causes}
-        try:
-            self.memos.follow(job.script, inputs, upstream, fresh)
-        except OutdatedMemo as memo:
-            if run:
-                return Outcome(problem=job.script.problem(f"{job.title} would be stale: {memo}"))
-        finally:
-            self.memos.record(job.script, inputs, upstream)
-            self.memory.save()
+        run, statuses = outcome.run, self.measurements.statuses
+        upstream = {f"upstream:{name} {label(job.params)}": each for name, each in job.upstream.items()}
+        fresh = [name for name, each in statuses.items() if not each.causes]
+        unknown = [
+            subject
+            for subject in outcome.inputs.read.keys() - self.memos.writers.keys()
+            if COMPILED in subject and outcome.inputs.marks.get(f"file:{subject}") != ABSENT
+        ]
+        inputs, outdated = self.memos.follow(job.script, outcome.inputs, upstream, job.is_repeat, fresh)
+        self.memory.save()
+        if disposable := [*unknown, *(subject for subject in outdated if COMPILED in subject)]:
+            self._delete(disposable)
+            return replace(outcome, run=None, inputs=replace(inputs, changers=dict.fromkeys(disposable, "")))
+        if run and outdated:
+            return Outcome(problem=job.script.problem(f"{job.title} would be stale: {advice(outdated)}"))
         if not run or inputs.changed:
-            return replace(outcome, run=None)
+            return replace(outcome, run=None, inputs=inputs)
         if clashes := [axis for axis, given in job.params.items() if run.value.get(axis, given) != given]:
             message = (
                 f"{job.title} failed: the result's '{clashes[0]}' hides the axis of that name; rename it"
             )
             return Outcome(problem=job.script.problem(message)._replace(line=job.script.return_line))
+        if earlier := statuses[job.script.name].runs.get(label(job.params)):
+            self._retire_saved(earlier, inputs)
         return Outcome(self._sealed(run, inputs), inputs)
 
     def _sealed(self, run: Run, inputs: Inputs) -> Run:
-        veil = Veil(self.measurements.fingerprints)
-        memos = {
-            f"wrote:{name}": inputs.written[name] for name in inputs.sought if not veil.is_uncommitted(name)
-        }
-        sealed = veil.seal(inputs.marks | memos | ({"machine:local": True} if inputs.local else {}))
+        marks = {key: mark for key, mark in inputs.marks.items() if COMPILED not in key}
+        local = {key: mark for key, mark in inputs.local.items() if COMPILED not in key}
+        sealed = Veil(self.fingerprints, self.uncommitted).seal(
+            marks | ({"machine:local": True} if local else {})
+        )
         run = replace(run, inputs=sealed.public)
-        for key, name in sealed.present.items():  # now, as the build may never get to look at it again
-            self.memory.add(HAD, [key, name])
-        if sealed.private:
-            self.memory.add(private_topic(run), sealed.private)
-        if inputs.local:
-            self.memory.add_latest(local_topic(run), inputs.local)
+        if run.files and (inputs.knew_secrets or PRIVATE in run.inputs.values()):
+            run = replace(run, identity=digest((self._salt() + run.identity).encode()))
+        sealed.remember(self.memory, run)
+        if local:
+            self.memory.add_latest(local_topic(run), local)
         self.memory.save()
         return run
+
+    def _salt(self) -> str:
+        """Without it, a run's identity would confirm a guess at a secret that the run saved in `files`."""
+        if not self.memory.recall(SALT):
+            self.memory.add(SALT, os.urandom(16).hex())
+        return str(self.memory.recall(SALT)[0])
+
+    def _retire_saved(self, earlier: Run, inputs: Inputs) -> None:
+        """A picture that a notebook no longer saves must not go on being published as if it did."""
+        project, comparison = self.measurements.project, self.measurements.comparison
+        for key, content in earlier.inputs.items():
+            subject = key.startswith("saved:") and comparison.veil.unveil(key.removeprefix("saved:"))
+            is_left = subject and subject not in inputs.written and subject not in inputs.read
+            if subject and is_left and self.fingerprints.of(f"file:{subject}") == content:
+                (target := project.cache_dir / "outdated" / subject).parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(project.root / subject, target)
+                print(f"  {subject} is no longer saved by its notebook, and was moved to .cache/outdated/")
+
+    def _delete(self, subjects: Iterable[str]) -> None:
+        for subject in subjects:
+            Path(self.fingerprints.locate(subject)).unlink(missing_ok=True)
 
     def record_interrupted(self, work: Path) -> None:
         """A run that was killed may have left a memo."""
@@ -74,9 +107,7 @@ class Recorder:
             with suppress(OSError, ValueError, KeyError):
                 setup = notes.with_name("setup.json")
                 script = self.measurements.statuses[json.loads(setup.read_bytes())["script"]].script
-                clues = Clues(self.measurements.project, read_trace([notes]), set(), os.environ)
-                inputs = gather_inputs(
-                    script, clues, self.measurements.fingerprints, setup.stat().st_ctime_ns
-                )
-                self.memos.record(script, inputs, {})
+                trace = read_trace([notes])
+                inputs = inputs_of(script, trace, self.fingerprints, os.environ, [], setup.stat().st_ctime_ns)
+                self.memos.follow(script, inputs, {}, is_repeat=False, fresh=())
         self.memory.save()

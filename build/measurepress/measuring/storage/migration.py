@@ -1,4 +1,4 @@
-"""Gives the inputs of a run stored in format 1 their present meaning."""
+"""Gives the inputs of a run stored in format 1 or 2 their present meaning."""
 
 import os
 import re
@@ -9,10 +9,12 @@ from typing import Any
 
 from measurepress.measuring.scripts import Script
 from measurepress.measuring.storage.runs import Run
-from measurepress.measuring.tracking.code import strings_and_imports
-from measurepress.measuring.tracking.comparison import Comparison, private_topic
+from measurepress.measuring.tracking.code import libraries_in, strings_in
+from measurepress.measuring.tracking.comparison import Comparison
 from measurepress.measuring.tracking.fingerprints import ABSENT, Fingerprints, Marks
-from measurepress.measuring.tracking.places import is_machines
+from measurepress.measuring.tracking.memory import local_topic
+from measurepress.measuring.tracking.places import is_machines, may_be_data
+from measurepress.measuring.tracking.privacy import VEILED, veil_names
 from measurepress.measuring.tracking.variables import NOT_A_SETTING
 from measurepress.patterns import regex
 
@@ -26,9 +28,48 @@ UNSEEN_CALLS = regex(
 FINDS_ITS_FOLDER = regex(rb"__file__\)(\.parent|\.parents\[\d\])*\.resolve\(")
 WAS_NO_SETTING = regex(r"[A-Z0-9_]+_(HOME|PROXY|TOKEN|KEY|KEY_ID)|TOKEN|TZ")
 LIBRARY = regex(r"exists:measure/(\w+)(\.py|/__init__\.py)")
+WAS_OUT_OF_REACH = regex(
+    r"(templates|docs|node_modules|tests)/.*|(.*/)?\..*|[^/]*\.(md|rst|lock)|pyproject\.toml|requirements[^/]*\.txt"
+    r"|LICENSE.*|measure/.*\.py|content/.*\.(md|bib|svg|png|jpe?g|gif|webp|avif|mp4|webm|js|pdf)"
+)
 
 
-def migrate(script: Script, run: Run, comparison: Comparison) -> Run:
+def migrate(script: Script, run: Run, stored_format: int, comparison: Comparison) -> Run:
+    return _from_2(_from_1(script, run, comparison) if stored_format == 1 else run, comparison)
+
+
+def _from_2(run: Run, comparison: Comparison) -> Run:
+    """Format 2 had the site's own files in an unwatched run's reach, and named fewer of a run's memos."""
+    marks = dict(run.inputs)
+    if isinstance(reached := marks.get("reach:."), list):
+        marks["reach:."] = _reach(reached, comparison)
+    local = comparison.memory.recall(local_topic(run))[-1:] if "machine:local" in marks else []
+    for key, content in [*run.inputs.items(), *(item for each in local for item in each.items())]:
+        if key.startswith("made:") and not os.path.isabs(subject := key.removeprefix("made:")):
+            marks.setdefault(f"wrote:{subject}", content)
+        elif key.startswith("made:") and comparison.fingerprints.project.contains(subject):
+            subject = Path(subject).resolve().relative_to(comparison.fingerprints.project.root).as_posix()
+            marks = comparison.veil.seal({f"wrote:{subject}": content}).public | marks
+    migrated = replace(run, inputs=dict(sorted(marks.items())))
+    comparison.memory.carry_over(run, migrated)
+    return migrated
+
+
+def _reach(then: list[str], comparison: Comparison) -> list[str]:
+    """The one digest of the ignored names is made anew, where it can be seen to be of the files here."""
+    named, ignored = [name for name in then if may_be_data(name) and not VEILED.fullmatch(name)], then[-1:]
+    if not any(map(VEILED.fullmatch, ignored)) or "?" in ignored[0]:
+        return named
+    names = comparison.fingerprints.matches(str(comparison.fingerprints.project.root), "**")
+    here = {name for name in names if name[-1] != "/" and not WAS_OUT_OF_REACH.fullmatch(name)}
+    here = {name for name in here - set(then) if name in comparison.veil.uncommitted}
+    if veil_names(here) in ignored:
+        here = set(filter(may_be_data, here))
+        ignored = [veil_names(here)] * bool(here)
+    return named + ignored
+
+
+def _from_1(script: Script, run: Run, comparison: Comparison) -> Run:
     marks: Marks = {}
     for key, then in run.inputs.items():
         kind, _, subject = key.partition(":")
@@ -46,8 +87,7 @@ def migrate(script: Script, run: Run, comparison: Comparison) -> Run:
         marks["stale:"] = f"an older measurepress measured it, and could not see all that {unseen} reads"
     sealed = comparison.veil.seal(marks)
     migrated = replace(run, inputs=sealed.public)
-    if sealed.private:
-        comparison.memory.add(private_topic(migrated), sealed.private)
+    sealed.remember(comparison.memory, migrated)
     return migrated
 
 
@@ -70,7 +110,7 @@ def _unseen(script: Script, marks: Marks, fingerprints: Fingerprints) -> str:
         Path(path).read_bytes() for path in (fingerprints.locate(script.path), *paths) if os.path.isfile(path)
     ]
     for source in sources:
-        strings, imports = strings_and_imports(source)
+        strings, imports = strings_in(source), libraries_in(source)
         libraries = [name for name in imports - SEEN if fingerprints.of(f"module:{name}") == ABSENT]
         if libraries := [
             name for name in libraries if not (fingerprints.project.measure_dir / name).is_dir()

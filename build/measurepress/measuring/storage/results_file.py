@@ -9,7 +9,7 @@ from measurepress.measuring.storage.runs import Run
 from measurepress.patterns import regex
 from measurepress.problems import Problem, ProblemsFound
 
-FORMAT = 2
+FORMAT = 3
 MAX_GUESSES = 50
 CONTAINERS = {dict, list}
 CONFLICT = regex(rb"(?ms)^<{7}[^\n]*\n(.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n?")
@@ -32,7 +32,7 @@ def encode(runs: list[Run]) -> bytes:
     points = [
         run.facts
         | {"inputs": {key: mark for key, mark in run.inputs.items() if key not in shared}}
-        | {"shared": name, "value": run.value, "checksum": run.checksum}
+        | {"shared": name, "value": run.value, "checksum": run.checksum(bool(run.files))}
         for run in runs
     ]
     return (_layout({"format": FORMAT, "inputs": {name: shared}, "points": points}, "") + "\n").encode()
@@ -41,10 +41,12 @@ def encode(runs: list[Run]) -> bytes:
 def decode(path: str, data: bytes) -> Contents:
     if b"\n<<<<<<<" in data and (conflict := CONFLICT.search(data)):
         sides = [_decode_whole(path, CONFLICT.sub(rb"\%d" % side, data)) for side in (1, 2)]
-        runs = [run for side in sides if side.format == FORMAT for run in side.runs]
+        runs = [run for side in sides if side.format > 1 for run in side.runs]
         line = data.count(b"\n", 0, conflict.start()) + 1
         advice = "run 'measurepress measure', which keeps the sound points of both sides"
-        return Contents(runs, damage="has a merge conflict", line=line, advice=advice)
+        return Contents(
+            runs, max(min(side.format for side in sides), 2), "has a merge conflict", line, advice
+        )
     return _decode_whole(path, data)
 
 
@@ -54,12 +56,13 @@ def _decode_whole(path: str, data: bytes) -> Contents:
         if (stored := document["format"]) > FORMAT:
             message = f"this result has format {stored}, newer than {FORMAT}; upgrade measurepress"
             raise ProblemsFound(Problem(path, 1, message))
-        return _format_1(document) if stored == 1 else _format_2(document, data)
+        return _format_1(document) if stored == 1 else _format_2_or_3(document, data)
     except MALFORMED as error:
         return Contents([], damage="is cut short or damaged", line=getattr(error, "lineno", 1))
 
 
-def _format_2(document: dict[str, Any], data: bytes) -> Contents:
+def _format_2_or_3(document: dict[str, Any], data: bytes) -> Contents:
+    """Format 2 named the files of a run, where format 3 counts them. `Run.of` takes either."""
     runs, edited, orphans = [], [], []
     for point in document["points"]:
         checksum, shared = point.pop("checksum"), document["inputs"].get(point.pop("shared"))
@@ -76,15 +79,15 @@ def _format_2(document: dict[str, Any], data: bytes) -> Contents:
         else:
             edited.append(str(checksum))
     if not edited:
-        return Contents(runs)
+        return Contents(runs, document["format"])
     start = data.rfind(b'"params"', 0, data.find(edited[0].encode()))
-    return Contents(runs, damage="was edited by hand", line=data.count(b"\n", 0, max(start, 0)) + 1)
+    return Contents(runs, document["format"], "was edited by hand", data.count(b"\n", 0, max(start, 0)) + 1)
 
 
 def _verified(point: dict[str, Any], checksum: str, candidates: list[dict[str, Any]]) -> Run | None:
     """The point with the shared inputs that its checksum confirms."""
     runs = (Run.of(**point | {"inputs": shared | point["inputs"]}) for shared in candidates)
-    return next((run for run in runs if run.checksum == checksum), None)
+    return next((run for run in runs if run.checksum("identity" in point) == checksum), None)
 
 
 def _once_shared(runs: list[Run]) -> list[dict[str, Any]]:

@@ -98,7 +98,7 @@ class Store:
         return None
 
     def _index_path(self, name: str) -> Path:
-        return self.project.cache_dir / "results" / f"{name}.json"
+        return self.project.cache_dir / "results" / f"{name}.{results_file.FORMAT}.json"
 
 
 class _Values:

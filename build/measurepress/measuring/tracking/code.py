@@ -1,9 +1,11 @@
 """What a Python file says, apart from its comments and layout, in every version of Python."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 from measurepress.files import digest
 
@@ -15,6 +17,12 @@ UNSTABLE_FIELDS = ("ctx", "kind", "type_comment", "type_ignores")
 def parse(source: bytes) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):  # the script's own run shows them
         return ast.parse(source)
+
+
+def cells_of(declared: dict[str, Any]) -> list[bytes]:
+    """A notebook's code, without the magics that Python cannot read."""
+    cells = declared.get("cells", ())
+    return [re.sub(r"(?m)^([ \t]*)(\w+ *= *)?[%!].*", r"\1pass", cell["code"]).encode() for cell in cells]
 
 
 def assigned_name(statement: ast.stmt) -> str:
@@ -70,20 +78,32 @@ def _is_docstring(node: object) -> bool:
 
 
 @lru_cache(maxsize=256)
-def strings_and_imports(source: bytes) -> tuple[set[str], set[str]]:
-    """Docstrings are left out: they speak of files that the code does not touch."""
-    strings, imports = set[str](), set[str]()
+def _nodes(source: bytes) -> list[ast.AST]:
     try:
-        nodes = list(ast.walk(parse(source)))
+        wanted = ast.Expr | ast.Constant | ast.Import | ast.ImportFrom
+        return [node for node in ast.walk(parse(source)) if isinstance(node, wanted)]
     except (SyntaxError, ValueError, RecursionError):
-        nodes = []
-    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr) and _is_docstring(node)}
-    for node in nodes:
-        match node:
-            case ast.Constant(value=str(text)) if node not in docstrings:
-                strings.add(text)
-            case ast.Import(names=names):
-                imports.update(alias.name.partition(".")[0] for alias in names)
-            case ast.ImportFrom(module=str(module), level=0):
-                imports.add(module.partition(".")[0])
-    return strings, imports
+        return []
+
+
+@lru_cache(maxsize=256)
+def strings_in(source: bytes) -> set[str]:
+    """Docstrings are left out: they speak of files that the code does not touch."""
+    docstrings = {node.value for node in _nodes(source) if isinstance(node, ast.Expr)}
+    constants = (node for node in _nodes(source) if isinstance(node, ast.Constant) and node not in docstrings)
+    return {node.value for node in constants if isinstance(node.value, str)}
+
+
+@lru_cache(maxsize=256)
+def modules_imported(source: bytes) -> set[tuple[int, str]]:
+    """Each with its number of leading dots. The last part of a name may be a function's."""
+    return {
+        (getattr(node, "level", 0), f"{getattr(node, 'module', '') or ''}.{alias.name}".lstrip("."))
+        for node in _nodes(source)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    }
+
+
+def libraries_in(source: bytes) -> set[str]:
+    return {name.partition(".")[0] for level, name in modules_imported(source) if not level}

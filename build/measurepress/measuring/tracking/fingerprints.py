@@ -1,35 +1,50 @@
-"""The present state of anything that a measurement can depend on."""
+"""The present state of anything that a measurement can depend on.
+
+A key, `kind:subject`, names such a thing, and its mark is its state. Some kinds have an argument, as in
+`glob *.csv:data`. A key with no subject is about the script itself.
+"""
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from fnmatch import translate
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
 from measurepress.files import digest, file_digest, is_settled, signature, write_whole
+from measurepress.measuring.tracking import places, variables
 from measurepress.measuring.tracking.code import code_digest
 from measurepress.measuring.tracking.hub import Hub
-from measurepress.measuring.tracking.variables import digest_settings, settings_matching
 from measurepress.patterns import regex
 from measurepress.project import Project
 
-Marks = dict[str, Any]  # "kind:subject" -> fingerprint. A key with no subject is about the script itself
+Marks = dict[str, Any]
 ABSENT = "absent"
+CODE = ("script", "cell", "code", "docs")
+NOT_PATHS = ("env", "module", "model", "name", "stale", "machine", "upstream")
+MANY = 300  # more names or files than this share one digest
 LARGE = 1_000_000  # smaller files are hashed every time, whatever their time stamps say
 CLUTTER = regex(
     r"\.(DS_Store|_.*|git.*|idea|vscode|ipynb_checkpoints|\w*cache|.*\.sw.|~lock.*|.*measurepress-partial)"
     r"|__pycache__|Thumbs\.db|desktop\.ini|.*~|~\$.*"
 )
-NOT_DATA = regex(  # the site's own sources, which a run is not taken to read unless it names them
-    r"(templates|docs|node_modules|tests)/|(.*/)?\..*|[^/]*\.(md|rst|lock)|pyproject\.toml|requirements[^/]*\.txt|LICENSE.*"
-    r"|measure/.*\.py|content/.*\.(md|bib|svg|png|jpe?g|gif|webp|avif|mp4|webm|js|pdf)"
-)
+
+
+def parts_of(key: str) -> tuple[str, str, str]:
+    """Its kind, the kind's argument, and its subject."""
+    head, _, subject = key.partition(":")
+    kind, _, argument = head.partition(" ")
+    return kind, argument, subject
+
+
+def summary(items: Iterable[Any]) -> str:
+    return "#" + digest(json.dumps(list(items)).encode())
 
 
 class Fingerprints:
-    """Fingerprints by key ("kind:subject"). Large files are hashed once and then known by signature."""
+    """Marks by key. Large files, and sets of many, are hashed once and then known by their signatures."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -38,60 +53,131 @@ class Fingerprints:
         with suppress(OSError, ValueError):
             self._saved = json.loads(self._file.read_bytes())
         self._known = dict(self._saved)
+        made = (project.site_dir, project.measure_dir / "results", project.root / project.settings.export)
+        self.built = {os.path.normpath(folder) for folder in made if folder != project.root}
 
     def of(self, key: str, environment: Mapping[str, str] = os.environ) -> Any:
-        kind, _, subject = key.partition(":")
+        kind, argument, subject = parts_of(key)
         match kind:
             case "env":
-                settings = settings_matching(subject, environment)
-                return digest_settings(settings) if settings else ABSENT
+                return variables.mark_of(variables.settings_matching(subject, environment).items()) or ABSENT
             case "module":
-                files = (f"measure/{subject}.py", f"measure/{subject}/__init__.py")
+                files = (f"{argument or 'measure'}/{subject}{end}" for end in (".py", "/__init__.py"))
                 return next((file for file in files if (self.project.root / file).exists()), ABSENT)
             case "model":
                 return Hub(environment).commit_of(subject) or ABSENT
-        return self.of_path(kind, self.locate(subject))
+        return self.of_path(key.partition(":")[0], self.locate(subject))
 
     def of_path(self, kind: str, path: str) -> Any:
+        kind, _, argument = kind.partition(" ")
         if kind == "link" and os.path.islink(path):
             return digest(os.fsencode(os.readlink(path)))
+        match kind:
+            case "glob":
+                return sorted(self.matches(path, argument))
+            case "each":
+                return self.of_each(argument, path)
+            case "reach":
+                return sorted(self.data_files(""))
+            case "sift":
+                return self._sifted(path, argument.split())
+            case "settings":
+                return variables.mark_of(variables.settings_in(places.small_text(path))) or ABSENT
         if not os.path.exists(path):
             return ABSENT
         if kind == "time":
             return os.stat(path).st_mtime_ns
         if os.path.isdir(path):
-            if kind == "reach":
-                return sorted(self.data_files())
-            return self._listing(path) if kind == "list" else "folder"
+            return self.listing(path) if kind == "list" else "folder"
         if kind == "exists" or not os.path.isfile(path) or not os.access(path, os.R_OK):
             return "file"
         if kind == "size":
             return os.path.getsize(path)
-        if kind in ("script", "code", "docs"):
+        if kind in CODE:
             return code_digest(Path(path).read_bytes(), kind == "script", kind == "docs")
         log = f"{path}-wal"  # SQLite keeps its latest commits beside the database
         return self._content(path) + (self._content(log) if (signature(log) or [0])[0] else "")
 
+    def of_each(self, argument: str, folder: str, keep: Callable[[str], bool] = bool) -> str:
+        """One mark for all the files that match, by an argument such as `file **/*.jpg`."""
+        kind, _, pattern = argument.partition(" ")
+        names = sorted(name for name in self.matches(folder, pattern) if name[-1] != "/" and keep(name))
+        paths = [_as_spelt_on_disk(folder + os.sep + name) for name in names]
+        signatures = [signature(path) or [0, 0, 0, 0] for path in paths]
+        current, known = summary([names, signatures]), self._known.get(key := f"{argument}:{folder}")
+        if known and known[0] == current:
+            return str(known[1])
+        may_keep = keep is bool and all(map(is_settled, signatures))
+        marks = (
+            _small_digest(path) if kind == "file" and each[0] < LARGE else self.of_path(kind, path)
+            for path, each in zip(paths, signatures, strict=True)
+        )
+        mark = summary(zip(names, marks, strict=True))
+        if may_keep:
+            self._known[key] = [current, mark]
+        return mark
+
     def locate(self, subject: str) -> str:
         start = os.path.expanduser(subject) if subject.startswith("~/") else subject
-        path = os.path.normpath(os.path.join(self.project.root, start))
-        return path if path.isascii() else _as_spelt_on_disk(path)
+        return _as_spelt_on_disk(os.path.normpath(os.path.join(self.project.root, start)))
 
-    def data_files(self, folder: str = "") -> Iterator[str]:
-        """All in the project that could be data."""
-        here = self.project.root / folder
-        for name in self._listing(str(here)):
-            if NOT_DATA.fullmatch(subject := folder + name):
-                continue
-            if not name.endswith("/"):
-                yield subject
-            elif not here.resolve().is_relative_to((here / name).resolve()):  # a link can lead back up
-                yield from self.data_files(subject)
+    def listing(self, folder: str) -> list[str]:
+        """A folder's name ends in a slash."""
+        is_root = folder == str(self.project.root)  # where each person's tools keep their settings
+        names = []
+        with suppress(OSError):
+            for entry in os.scandir(_as_spelt_on_disk(folder)):
+                if CLUTTER.fullmatch(entry.name) or (is_root and entry.name[0] == "."):
+                    continue
+                if not entry.is_dir():
+                    names.append(entry.name)
+                elif entry.path not in self.built and not os.path.exists(f"{entry.path}/pyvenv.cfg"):
+                    names.append(entry.name + "/")
+        return sorted(normalize("NFC", name) for name in names)
+
+    def matches(self, folder: str, pattern: str, prefix: str = "") -> Iterator[str]:
+        """As `glob` gives them, but in any letter case, which is how Windows matches."""
+        first, _, rest = pattern.partition("/")
+        is_deep = first == "**"
+        if is_deep:
+            first, _, rest = (rest or "*").partition("/")
+        fits = regex("(?i)" + translate(first)).match
+        for name in self.listing(folder):
+            if not rest and fits(name.rstrip("/")):
+                yield prefix + name
+            if name[-1] == "/" and not _leads_back(folder, inner := os.path.join(folder, name[:-1])):
+                if rest and fits(name[:-1]):
+                    yield from self.matches(inner, rest, prefix + name)
+                if is_deep:
+                    yield from self.matches(inner, pattern, prefix + name)
+
+    def data_files(self, start: str, suffixes: Iterable[str] = ()) -> Iterator[str]:
+        """All that could be data at or below a subject in the project."""
+        here, suffixes = self.locate(start), tuple(suffixes)
+        for subject in (start + name for name in self.listing(here)):
+            if subject[-1] != "/":
+                yield from [subject] * places.may_be_data(subject, suffixes)
+            elif (suffixes or places.may_be_data(subject)) and not _leads_back(here, self.locate(subject)):
+                yield from self.data_files(subject, suffixes)
 
     def save(self) -> None:
         if self._known != self._saved:
             self._saved = dict(self._known)
             write_whole(self._file, json.dumps(self._saved).encode())
+
+    def _sifted(self, folder: str, suffixes: list[str]) -> list[str]:
+        """The listing without the site's own files, and without the folders that hold nothing else."""
+
+        def counts(subject: str) -> bool:
+            is_folder = subject[-1] == "/"
+            return (
+                any(self.data_files(subject, suffixes))
+                if is_folder
+                else places.may_be_data(subject, suffixes)
+            )
+
+        top = places.relative_subject(self.project, folder)
+        return [name for name in self.listing(folder) if counts(places.within(top, name))]
 
     def _content(self, path: str) -> str:
         current = signature(path) or [0, 0, 0, 0]
@@ -104,24 +190,20 @@ class Fingerprints:
             self._known[path] = [current, content]
         return content
 
-    def _listing(self, folder: str) -> list[str]:
-        ours = (str(self.project.site_dir), str(self.project.measure_dir / "results"))
-        is_root = folder == str(self.project.root)  # where each person's tools keep their settings
-        names = []
-        with suppress(PermissionError):
-            for entry in os.scandir(folder):
-                if CLUTTER.fullmatch(entry.name) or entry.path in ours or (is_root and entry.name[0] == "."):
-                    continue
-                if not entry.is_dir():
-                    names.append(entry.name)
-                elif not os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
-                    names.append(entry.name + "/")
-        return sorted(normalize("NFC", name) for name in names)
+
+def _small_digest(path: str) -> str:
+    with suppress(OSError), open(path, "rb", buffering=0) as file:
+        return digest(file.read())
+    return ABSENT
+
+
+def _leads_back(folder: str, inner: str) -> bool:
+    return os.path.islink(inner) and Path(folder).resolve().is_relative_to(Path(inner).resolve())
 
 
 def _as_spelt_on_disk(path: str) -> str:
     """macOS and Linux can hold the same accented name in different code points."""
-    if os.path.lexists(path) or path.isascii():
+    if path.isascii() or os.path.lexists(path):
         return path
     folder, name = os.path.split(path)
     folder = _as_spelt_on_disk(folder)

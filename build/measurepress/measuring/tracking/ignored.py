@@ -1,9 +1,12 @@
-"""Which files a clone is not expected to have. By the rule files themselves, so that it needs no git."""
+"""Which files a clone is not expected to have. Checking a result needs only the rule files, and no git."""
 
 import os
-from functools import cached_property
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from measurepress.patterns import regex
 
@@ -15,7 +18,7 @@ class Uncommitted:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._rules: dict[Path, list[tuple[Path, Any]]] = {}
+        self._rules: dict[str, list[tuple[str, Any]]] = {}
         self._answers: dict[str, bool] = {}
 
     def __contains__(self, subject: str) -> bool:
@@ -38,31 +41,62 @@ class Uncommitted:
             for inner in [f"{folder}/{entry.name}"]
         )
 
+    def is_untracked(self, subject: str) -> bool:
+        """Whether git has yet to be given it. Nothing is so outside a repository."""
+        return self._tracked is not None and subject.rstrip("/") not in self._tracked
+
+    def ever_committed(self) -> set[str]:
+        deleted = self._ask_git(
+            "log", "--no-renames", "--diff-filter=D", "--name-only", "--relative", "--format="
+        )
+        return (self._tracked or set()) | (deleted or set())
+
+    @cached_property
+    def _tracked(self) -> set[str] | None:
+        return self._ask_git("ls-files", "--recurse-submodules")
+
+    def _ask_git(self, *command: str) -> set[str] | None:
+        """The paths that it lists, and their folders."""
+        import subprocess
+
+        with suppress(OSError, subprocess.CalledProcessError):
+            listed = subprocess.run(["git", *command, "-z"], cwd=self.root, capture_output=True, check=True)
+            paths = new = {".", *normalize("NFC", os.fsdecode(listed.stdout)).split("\0")}
+            while new := {path.rpartition("/")[0] for path in new} - paths:
+                paths = paths | new
+            return paths
+        return None
+
     def _decide(self, subject: str) -> bool:
         if subject in ("", ".", "./"):
             return False
-        if subject.startswith(("../", "~/", ".cache/")) or subject == ".." or os.path.isabs(subject):
+        if subject.startswith(("../", "~/", ".cache/", "/")) or subject == ".." or subject[1:3] == ":/":
             return True
-        folder, path = subject.rstrip("/").rpartition("/")[0], self.root / subject
+        folder, _, name = subject.rstrip("/").rpartition("/")
         if folder and f"{folder}/" in self:
             return True
-        if path.is_symlink() and not (path.exists() and path.resolve().is_relative_to(self.root)):
+        path = f"{self.root}/{folder}/{name}"
+        if os.path.islink(path) and not (
+            os.path.exists(path) and Path(path).resolve().is_relative_to(self.root)
+        ):
             return True  # the link may be committed, but not what it leads to
-        for base, rules in self._rules_for(path.parent):
-            relative = path.relative_to(base).as_posix() + "/" * subject.endswith("/")
-            if (verdict := rules.check_file(relative).include) is not None:
+        if folder not in self._rules:
+            self._rules[folder] = list(self._rules_for(self.root / folder))
+        for start, rules in self._rules[folder]:
+            if (verdict := rules.check_file(start + name + "/" * subject.endswith("/")).include) is not None:
                 return bool(verdict)
         return False
 
-    def _rules_for(self, folder: Path) -> list[tuple[Path, Any]]:
-        """The strongest first."""
-        if folder not in self._rules:
-            files = [folder / ".gitignore"]
-            if is_top := folder == self._top:
-                files += [folder / ".git/info/exclude", _users_rules(folder)]
-            own = [(folder, _parse(file)) for file in files if file.is_file()]
-            self._rules[folder] = own + ([] if is_top else self._rules_for(folder.parent))
-        return self._rules[folder]
+    def _rules_for(self, folder: Path) -> Iterator[tuple[str, Any]]:
+        """The strongest first, each with the way from its own folder to this one."""
+        for base in (folder, *folder.parents):
+            files = [base / ".gitignore"]
+            if base == self._top:
+                files += [base / ".git/info/exclude", _users_rules(base)]
+            start = "".join(f"{part}/" for part in folder.relative_to(base).parts)
+            yield from ((start, _parse(file.read_bytes())) for file in files if file.is_file())
+            if base == self._top:
+                return
 
     @cached_property
     def _top(self) -> Path:
@@ -79,7 +113,8 @@ def _users_rules(top: Path) -> Path:
     return settings / "git/ignore"
 
 
-def _parse(file: Path) -> Any:
+@cache
+def _parse(rules: bytes) -> Any:
     from pathspec import GitIgnoreSpec
 
-    return GitIgnoreSpec.from_lines(file.read_bytes().decode("utf-8-sig", "replace").splitlines())
+    return GitIgnoreSpec.from_lines(rules.decode("utf-8-sig", "replace").splitlines())

@@ -1,90 +1,224 @@
-"""Decides, from the trace of a finished run, what it depended on."""
+"""The one function from the trace of a finished run to its inputs. It reads, and changes nothing."""
 
 import os
 import sys
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from measurepress.files import signature
+from measurepress.files import digest
 from measurepress.measuring.scripts import Script
 from measurepress.measuring.tracking import places, reach
-from measurepress.measuring.tracking.clues import Clues
-from measurepress.measuring.tracking.fingerprints import ABSENT, CLUTTER, Fingerprints, Marks
-from measurepress.measuring.tracking.hub import Hub
-from measurepress.measuring.tracking.settings_read import settings_read
-from measurepress.measuring.tracking.trace import Signature
-from measurepress.patterns import regex
+from measurepress.measuring.tracking.evidence import Evidence
+from measurepress.measuring.tracking.fingerprints import ABSENT, MANY, Fingerprints, Marks, parts_of
+from measurepress.measuring.tracking.hints import Hints
+from measurepress.measuring.tracking.listings import Sifting, folded
+from measurepress.measuring.tracking.outputs import Output, outputs_of
+from measurepress.measuring.tracking.trace import Signature, Touch, Trace
+from measurepress.measuring.tracking.variables import CREDENTIAL, DOTENV, NOT_A_SETTING, settings_matching
 
-COMPILED_PACKAGE = regex(r"__init__\..*(so|pyd)")
+Uses = dict[str, Signature]  # the kinds of input that a path is, each with the signature that it had then
 
 
-@dataclass
+@dataclass(frozen=True)
 class Inputs:
     """With names and marks as this machine knows them. They are sealed before they are stored."""
 
     marks: Marks = field(default_factory=dict)
     local: Marks = field(default_factory=dict)  # those that mean nothing on another machine
-    written: dict[str, str] = field(default_factory=dict)  # subject -> content
-    sought: set[str] = field(default_factory=set)  # of those, the ones that it looked for first
-    declared: set[str] = field(default_factory=set)
-    changed: list[str] = field(default_factory=list)  # between being read and the end of the run
-    doubtful: set[str] = field(default_factory=set)  # of those, the ones that it may have written unseen
-    databases: set[str] = field(default_factory=set)  # and those that it may have updated in place
-    assumed: set[str] = field(default_factory=set)  # files in its reach that it was not seen to touch
-    mentioned: set[str] = field(default_factory=set)  # of those, the ones that its texts hint at
+    since: dict[str, int] = field(default_factory=dict)  # by key, a moment before which it was not used
+    read: dict[str, str] = field(default_factory=dict)  # "seen", "declared", "mentioned" or only "reached"
+    changers: dict[str, str] = field(default_factory=dict)  # "itself", "unseen", "another" or "database"
+    written: dict[str, Output] = field(default_factory=dict)
+    commands: frozenset[str] = frozenset()  # their digests
+    addresses: frozenset[str] = frozenset()  # the texts in its code that could be such
+    libraries: list[str] = field(default_factory=list)
     unseen: str = ""  # why it depends on all in its reach
+    knew_secrets: bool = False
+
+    @property
+    def changed(self) -> list[str]:
+        """Between being read and the end of the run."""
+        return sorted(self.changers)
 
 
-def gather_inputs(script: Script, clues: Clues, fingerprints: Fingerprints, started: int) -> Inputs:
-    """`started` is in the time of the file system."""
-    inputs, trace, hub = Inputs(), clues.trace, Hub(clues.environment)
-    declared = reach.declared_paths(clues.project, script)
-    inputs.declared = set(map(clues.subject_of, declared))
-    assumed = set(declared)
-    if why := reach.why_unseen(clues):
-        assumed |= reach.paths_in_reach(clues, fingerprints, reach.is_narrowed(script))
-        if not reach.is_narrowed(script):
-            inputs.unseen, inputs.marks["reach:."] = why, fingerprints.of("reach:.")
-    for path in sorted(assumed):
-        _assume_read(inputs, clues, path, started)
-    inputs.doubtful = set(inputs.changed) - inputs.declared
-    inputs.marks |= _names_read(script, clues, fingerprints)
-    for path in sorted(trace.touched):
-        if not hub.holds(path):
-            _add_path(inputs, script, clues, fingerprints, path)
-        elif model := hub.model_of(path):
-            inputs.marks[f"model:{model[0]}"] = model[1]
-            inputs.local[f"made:{path}"] = fingerprints.of_path("file", path)
-    inputs.databases = {
-        subject
-        for subject in set(inputs.changed) - inputs.declared
-        if _is_database(fingerprints.locate(subject))
+def inputs_of(
+    script: Script,
+    trace: Trace,
+    fingerprints: Fingerprints,
+    environment: Mapping[str, str],
+    given: Any,
+    started: int,
+) -> Inputs:
+    """`given` holds the point's arguments, and `started` is in the time of the file system."""
+    hints = Hints(fingerprints.project, script, trace, environment, given)
+    run = Evidence(hints, fingerprints, started)
+    outputs, sifting = outputs_of(run), Sifting(run)
+    paths = trace.touched.keys() | run.assumed.keys()
+    paths -= {path for path, output in outputs.items() if output.maker == "unseen"}
+    uses = {path: kinds for path in paths if (kinds := _uses(run, sifting, path))}
+    marks, local = dict(_names(run)), dict[str, Any]()
+    since = {f"cell {mark}:": moment for mark, moment in trace.cells.items()}
+    for kind, path in _wanted(run, sifting, uses, outputs):
+        subject = hints.subject_of(path)
+        key = f"{kind}:{'' if subject == script.path and kind in ('script', 'docs') else subject}"
+        is_machines = not places.is_inside(run.project, path) and places.is_machines(path)
+        is_local = is_machines or kind.removeprefix("each ").startswith(("time", "made"))
+        is_local |= kind == "link" and os.path.isabs(os.readlink(path))
+        (local if is_local else marks)[key] = fingerprints.of_path(kind, path)
+        if kind != "script" and path in trace.touched and path not in run.assumed:
+            since[key] = trace.touched[path].moment
+    return Inputs(
+        marks=_without_implied(marks),
+        local=local,
+        since=since,
+        read={hints.subject_of(path): _grounds(run, path) for path in uses if "file" in uses[path]},
+        changers={hints.subject_of(path): how for path, how in _changes(run, sifting, uses, outputs)},
+        written={hints.subject_of(path): output for path, output in outputs.items()},
+        commands=frozenset(digest(os.fsencode(command)) for command in hints.commands),
+        addresses=frozenset(text for text in hints.strings if "/" in text),
+        libraries=[parts_of(key)[2] for key in marks if key.startswith("module")],
+        unseen="" if reach.is_narrowed(script) else run.unseen,
+        knew_secrets=_knew_secrets(run),
+    )
+
+
+def _names(run: Evidence) -> Iterator[tuple[str, Any]]:
+    """The marks of the inputs that are not paths."""
+    hints, script, of = run.hints, run.script, run.fingerprints.of
+    names = {*run.trace.said_by_own_code("env"), *hints.variables()}
+    names = {name for name in names if not NOT_A_SETTING.fullmatch(name)}
+    names.update(entry[1:] for entry in script.declared.get("INPUTS", ()) if entry.startswith("$"))
+    yield from ((f"env:{name}", of(f"env:{name}", hints.environment)) for name in names)
+    for name in (hints.imports | run.trace.said["import"].keys()) - set(sys.builtin_module_names):
+        if of(key := module_key(script, name)) == ABSENT:  # a new helper would take the library's place
+            yield key, ABSENT
+    for model in filter(None, map(run.hub.model_of, filter(run.hub.holds, run.trace.touched))):
+        yield f"model:{model[0]}", model[1]
+    if hints.reads_its_name:
+        yield "name:", script.name
+    if script.kind == "notebook":
+        yield "script:", script.declared["marks"][-1]
+
+
+def module_key(script: Script, name: str) -> str:
+    folder = script.path.rpartition("/")[0]
+    return f"module:{name}" if folder == "measure" else f"module {folder}:{name}"
+
+
+def _uses(run: Evidence, sifting: Sifting, path: str) -> Uses:
+    if run.is_bookkeeping(path) or run.is_foreign(path):
+        return {}
+    touch, uses = run.assumed.get(path) or run.touch(path), run.trace.uses(path)
+    if path in run.assumed:
+        uses.setdefault("list" if touch.is_folder else "file", touch.now)
+    if not uses.keys() & {"file", "code"} and sifting.passed_over(path):
+        return {}
+    if touch.is_folder:
+        is_sought = uses.keys() & {"exists", "size"} and path not in run.trace.folders_written_in
+        sought = {"exists": uses.get("exists", uses.get("size"))} if is_sought and "list" not in uses else {}
+        return sought | {kind: uses[kind] for kind in ("list", "link") if kind in uses}
+    if "code" in uses:
+        return _uses_of_code(run, path, touch, uses)
+    if uses and "env" in path and DOTENV.fullmatch(path):
+        return {"settings": touch.verbs.get("read", touch.now)}
+    # Whoever asks about files that it found in a folder, or does not read, may be picking one by its time.
+    signs = (
+        os.path.dirname(path) in run.listed,
+        ("program", "size") in touch.doers,
+        "read" not in touch.verbs,
+    )
+    if uses.get("size") and (sum(signs) > 1 or run.hints.reads_times):
+        uses["time"] = uses["size"]
+    elif run.hints.reads_times and path in run.assumed and touch.now:
+        uses["time"] = touch.now
+    if "file" in uses:
+        uses.pop("size", None)
+    if uses.keys() & {"file", "size", "list"}:
+        uses.pop("exists", None)
+    return uses
+
+
+def _uses_of_code(run: Evidence, path: str, touch: Touch, uses: Uses) -> Uses:
+    """A library that also reads loaded code as text, as a compiler does, is not after its comments."""
+    readers = {by for by, verb in touch.doers if verb == "read"} - {"system"}
+    kinds = {
+        "script" if run.hints.subject_of(path) == run.script.path else "code": True,
+        "docs": run.hints.reads_docstrings,
+        "file": "file" in uses and readers != {"library"},
+        "link": "link" in uses,
     }
-    inputs.marks = _without_implied(inputs.marks)
-    return inputs
+    return {kind: uses["code"] for kind, counts in kinds.items() if counts}
 
 
-def _assume_read(inputs: Inputs, clues: Clues, path: str, started: int) -> None:
-    subject, trace = clues.subject_of(path), clues.trace
-    if trace.is_written(path) or trace.is_in_new_folder(path) or subject.startswith(places.OURS):
-        return
-    if CLUTTER.fullmatch(os.path.basename(path)) or _is_bookkeeping(clues, path):
-        return
-    now, touch = signature(path), trace.touched[path]
-    touch.by_own_code = True
-    if os.path.isdir(path):
-        touch.add("list", now)
-    elif now and touch.verbs == {"seek": None} and subject not in inputs.declared:  # it has made a memo
-        touch.add("write", None)
-    else:
-        if not touch.verbs and subject not in inputs.declared:
-            inputs.assumed.add(subject)
-            if reach.is_mentioned(clues, path):
-                inputs.mentioned.add(subject)
-        touch.add("read", now)
-        if now and now[2] > started:
-            inputs.changed.append(subject)
+def _wanted(
+    run: Evidence, sifting: Sifting, uses: dict[str, Uses], outputs: dict[str, Output]
+) -> Iterator[tuple[str, str]]:
+    """Each kind of mark to take, with its path."""
+    by_kind, sift = defaultdict(set), " ".join(["sift", *sifting.suffixes])
+    for path, kinds in uses.items():
+        for kind in kinds:
+            by_kind[sift if kind == "list" and path in sifting.folders else kind].add(path)
+    for kind, paths in by_kind.items():
+        yield from folded(run.fingerprints, kind, paths, outputs)
+    yield from ((f"glob {pattern}", folder) for folder, pattern in run.globs)
+    if run.unseen and not reach.is_narrowed(run.script):
+        yield "reach", str(run.project.root)
+    # The next run would read whatever is put in the place of these.
+    kept = [path for path in run.trace.touched if run.hub.holds(path) and run.hub.model_of(path)]
+    for path, output in sorted(outputs.items()):
+        if output.maker == "download" or (output.sought and run.touch(path).by_own_code):
+            kept.append(path)
+        if path.startswith(os.path.join(run.project.content_dir, "")) and "__pycache__" not in path:
+            yield "saved", path
+    yield from (("made", path) for path in kept[:MANY])
+
+
+def _grounds(run: Evidence, path: str) -> str:
+    """Why a file counts as read."""
+    if path in run.declared or path in run.trace.touched:
+        return "declared" if path in run.declared else "seen"
+    folder, name = os.path.split(path)
+    is_its_folder = folder in run.trace.folders_written_in  # which it would name for that alone
+    is_named = run.hints.mentions(name if is_its_folder else run.hints.subject_of(path))
+    return "mentioned" if is_named or folder in run.listed else "reached"
+
+
+def _changes(
+    run: Evidence, sifting: Sifting, uses: dict[str, Uses], outputs: dict[str, Output]
+) -> Iterator[tuple[str, str]]:
+    """The inputs that did not stay as they were until the end of the run, and by whose doing."""
+    trace = run.trace
+    restless = {*trace.folders_written_in, *sifting.folders, *map(os.path.dirname, outputs)}
+    for path, kinds in uses.items():
+        touch = run.assumed.get(path) or trace.touched[path]
+        has_moved = path in run.assumed and not touch.is_folder and touch.last_changed > run.started
+        for kind, then in kinds.items():
+            is_same = (then is None) == (touch.now is None) if kind == "exists" else then == touch.now
+            has_moved |= not is_same and not (touch.is_folder and path in restless)
+        if has_moved and (path in outputs or not trace.is_whole):
+            yield path, "database" if _is_database(path) else "itself" if path in outputs else "unseen"
+        elif has_moved:
+            yield path, "another"
+    for folder, pattern in run.globs | {(folder, "*") for folder in run.listed & restless & uses.keys()}:
+        for path in run.recent_matches(folder, pattern):  # it may have come after the run had looked
+            is_known = path in trace.touched or path in outputs or path in run.assumed
+            is_wanted = pattern != "*" or not sifting.passed_over(path)
+            if is_wanted and not is_known and folder not in trace.folders_written_in:
+                yield path, "another" if trace.is_whole else "unseen"
+
+
+def _knew_secrets(run: Evidence) -> bool:
+    """Credentials are no inputs, but a run that had one in hand may have saved it."""
+    is_all_known = "own" in run.trace.said["scan"].get("", ())
+    names = run.hints.environment if is_all_known else run.trace.said["env"]
+    is_set = any(
+        settings_matching(name, run.hints.environment) for name in filter(CREDENTIAL.fullmatch, names)
+    )
+    return is_set or any(DOTENV.fullmatch(path) for path in run.trace.paths("read") if "env" in path)
 
 
 def _is_database(path: str) -> bool:
@@ -94,106 +228,15 @@ def _is_database(path: str) -> bool:
     return False
 
 
-def _names_read(script: Script, clues: Clues, fingerprints: Fingerprints) -> Marks:
-    variables = settings_read(clues)
-    variables.update(entry[1:] for entry in script.declared.get("INPUTS", ()) if entry.startswith("$"))
-    marks = {f"env:{name}": fingerprints.of(f"env:{name}", clues.environment) for name in variables}
-    for name in clues.imports.difference(sys.builtin_module_names):
-        if fingerprints.of(f"module:{name}") == ABSENT:  # a new helper would take the library's place
-            marks[f"module:{name}"] = ABSENT
-    if clues.reads_its_name(script.path):
-        marks["name:"] = script.name
-    return marks
-
-
-def _add_path(inputs: Inputs, script: Script, clues: Clues, fingerprints: Fingerprints, path: str) -> None:
-    trace, subject = clues.trace, clues.subject_of(path)
-    touch, is_inside = trace.touched[path], places.is_inside(clues.project, path)
-    is_meant = is_inside or touch.by_own_code or clues.spells_out(path)
-    is_machines = not is_inside and places.is_machines(path)
-    if f"{subject}/".startswith(places.OURS) or _is_bookkeeping(clues, path):
-        return
-    is_asked_for = touch.by_own_code or (is_meant and os.path.isfile(path))
-    if is_machines and (not is_asked_for or _is_program(clues, path)):
-        return
-    is_new = trace.is_written(path) or trace.is_in_new_folder(path)
-    if is_new and os.path.isfile(path) and "append" not in touch.verbs:
-        inputs.written[subject] = fingerprints.of_path("file", path)
-        if touch.would_reuse:
-            inputs.sought.add(subject)
-            if touch.by_own_code:  # the next run would read whatever is put in its place
-                inputs.local[f"made:{path}"] = inputs.written[subject]
-    if not is_meant and _is_passing_glance(clues, path):
-        return
-    for kind, then in _kinds(clues, path, is_script=subject == script.path).items():
-        is_local = is_machines or kind == "time" or (kind == "link" and os.path.isabs(os.readlink(path)))
-        about = "" if subject == script.path and kind in ("script", "docs") else subject
-        marks = inputs.local if is_local else inputs.marks
-        marks[f"{kind}:{about}"] = fingerprints.of_path(kind, path)
-        if _has_moved(kind, then, signature(path), path in trace.folders_written_in):
-            inputs.changed.append(subject)
-
-
-def _is_bookkeeping(clues: Clues, path: str) -> bool:
-    """Bytecode, a search for a compiled package, and what SQLite and joblib keep beside their data."""
-    if COMPILED_PACKAGE.fullmatch(os.path.basename(path)) and not os.path.exists(path):
-        return True
-    database, _, ending = path.rpartition("-")
-    if ending in ("wal", "shm", "journal") and database in clues.trace.touched:
-        return True
-    return "__pycache__" in path.split(os.sep) or (
-        os.path.basename(path) == "func_code.py" and "joblib" in path
-    )
-
-
-def _is_passing_glance(clues: Clues, path: str) -> bool:
-    """Outside the project, libraries walk through folders, and look for programs and settings."""
-    if os.path.isdir(path):
-        return "list" not in clues.trace.touched[path].verbs
-    if os.path.exists(path):
-        return False
-    name = os.path.basename(path)
-    return _is_program(clues, path) or (name.startswith(".") and name not in clues.strings)
-
-
-def _is_program(clues: Clues, path: str) -> bool:
-    """Or a place where one was sought."""
-    if os.path.exists(path):
-        return os.path.isfile(path) and os.access(path, os.X_OK)
-    folder, name = os.path.split(path)
-    return folder in clues.environment.get("PATH", "").split(os.pathsep) or ".so" in Path(name).suffixes
-
-
-def _kinds(clues: Clues, path: str, is_script: bool) -> dict[str, Signature]:
-    kinds = clues.trace.uses(path)
-    if os.path.isdir(path):
-        kept = {kind: then for kind, then in kinds.items() if kind in ("list", "link")}
-        is_sought = kinds.keys() & {"exists", "size"} and "list" not in kinds
-        if is_sought and path not in clues.trace.folders_written_in:
-            kept["exists"] = kinds.get("exists", kinds.get("size"))
-        return kept
-    if clues.reads_times and kinds.get("size"):
-        kinds["time"] = kinds["size"]
-    if kinds.keys() & {"file", "code"}:
-        kinds.pop("size", None)
-    if kinds.keys() & {"file", "code", "size", "list"}:
-        kinds.pop("exists", None)
-    if "code" in kinds and clues.reads_docstrings:
-        kinds["docs"] = kinds["code"]
-    if "code" in kinds and is_script:
-        kinds["script"] = kinds.pop("code")
-    return kinds
-
-
-def _has_moved(kind: str, then: Signature, now: Signature, written_in: bool) -> bool:
-    if kind == "exists":
-        return (then is None) != (now is None)
-    return then != now and not (kind == "list" and written_in)
-
-
 def _without_implied(marks: Marks) -> Marks:
     """A folder's existence follows from that of a file in it."""
-    folders = {os.path.dirname(key.partition(":")[2]) for key, mark in marks.items() if mark != ABSENT}
+    folders = {os.path.dirname(parts_of(key)[2]) for key, mark in marks.items() if mark not in (ABSENT, [])}
     above = {folder for name in {"measure", *folders} for folder in (Path(name), *Path(name).parents)}
     implied = {f"exists:{folder.as_posix()}" for folder in above}
     return {key: marks[key] for key in sorted(marks) if key not in implied}
+
+
+def gather_inputs(script: Script, clues: Any, fingerprints: Fingerprints, started: int) -> Inputs:
+    inputs = inputs_of(script, clues.trace, fingerprints, clues.environment, list(clues.given), started)
+    clues.imports = inputs.libraries
+    return inputs

@@ -11,8 +11,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from measurepress.files import digest, write_whole
+from measurepress.files import digest, signature, write_whole
+from measurepress.measuring.storage.runs import Run
 from measurepress.project import Project
+
+HAD = "had"  # the keys and names of the uncommitted inputs that this checkout measured with
+
+
+def private_topic(run: Run) -> str:
+    return f"shared/{run.signature}"
+
+
+def local_topic(run: Run) -> str:
+    return f"runs/{run.signature}"
 
 
 class Memory:
@@ -36,6 +47,12 @@ class Memory:
         """For a topic in which the order matters: the record comes last, even if it was there before."""
         self._load(topic).pop(json.dumps(record), None)
         self.add(topic, record)
+
+    def carry_over(self, old: Run, new: Run) -> None:
+        """What is known of a run also holds once its stored inputs are spelt anew."""
+        for topic in (private_topic, local_topic):
+            for record in self.recall(topic(old)):
+                self.add(topic(new), record)
 
     def replace(self, topic: str, records: list[Any]) -> None:
         self._records[topic] = {json.dumps(record): record for record in records}
@@ -69,8 +86,14 @@ class Memory:
         return self._records[topic]
 
     def _files(self, topic: str) -> tuple[Path, Path]:
-        checkout = "" if topic.startswith("shared/") else digest(os.fsencode(self.project.root))
+        checkout = "" if topic.startswith("shared/") else self._checkout
         return self.project.cache_dir / "memory" / topic, self._home / checkout / topic
+
+    @cached_property
+    def _checkout(self) -> str:
+        """Git writes its `description` once, so that tells a new clone from an earlier one at this path."""
+        born = signature(self.project.root / ".git/description")
+        return digest(os.fsencode(f"{self.project.root}{born[1] if born else ''}"))
 
     @cached_property
     def _home(self) -> Path:

@@ -1,34 +1,65 @@
-"""Tells what runs wrote from their data, where the trace alone cannot."""
+"""The files that a run left behind, and how each came about."""
 
-from collections.abc import Mapping
+import glob
+import os
+from typing import NamedTuple
 
-from measurepress.measuring.scripts import Script
-from measurepress.measuring.tracking.inputs import Inputs
-from measurepress.measuring.tracking.memos import Record
+from measurepress.measuring.tracking.evidence import Evidence
 
-
-def settle_outputs(script: Script, inputs: Inputs, writers: Mapping[str, Record], is_repeat: bool) -> None:
-    """A repeat runs with no other point beside it, so what changes during that too is the script's doing."""
-    changed = []
-    for subject in dict.fromkeys(inputs.changed):
-        is_its_work = is_repeat or writers.get(subject, {}).get("script") == script.name
-        if not is_its_work or not (subject in inputs.doubtful or subject in inputs.databases):
-            changed.append(subject)
-        elif subject in inputs.doubtful and (content := inputs.marks.get(f"file:{subject}")):
-            inputs.written[subject] = content
-            if subject not in inputs.databases:  # which may hold data too: an input as the run left it
-                del inputs.marks[f"file:{subject}"]
-    spared = {
-        subject
-        for subject in (inputs.assumed & writers.keys()) - inputs.written.keys()
-        if subject not in inputs.mentioned or _is_own_log(script, subject, writers[subject])
-    }
-    for subject in spared:
-        inputs.marks.pop(f"file:{subject}", None)
-    inputs.changed = [subject for subject in changed if subject not in spared]
+WRITING = ("write", "append", "create", "update")
 
 
-def _is_own_log(script: Script, subject: str, record: Record) -> bool:
-    """An earlier run was seen to write it without looking for it first, as it would for a memo."""
-    may_be_memo = any(subject in record.get(kind, ()) for kind in ("sought", "unseen", "databases"))
-    return record["script"] == script.name and not may_be_memo
+class Output(NamedTuple):
+    content: str
+    moment: int  # of its last change, in the time of the file system
+    maker: str  # "code", "program", "download", "unseen", or "addition" to what was there
+    sought: bool  # the run would have taken one that was there instead
+    addresses: list[str]  # for a download, the texts in the code that say where it came from
+
+
+def outputs_of(run: Evidence) -> dict[str, Output]:
+    trace, unseen, outputs = run.trace, _made_unseen(run), {}
+    written = {path for path, touch in trace.touched.items() if trace.is_new(path) or touch.is_updated}
+    sought = (path for path in trace.new_paths if ("own", "seek") in trace.touched[path].doers)
+    searched = {*run.listed, *sought, *(folder for folder, _ in run.globs)}
+    for path in filter(os.path.isfile, written | unseen):
+        if run.is_bookkeeping(path) or run.is_foreign(path):
+            continue
+        touch, address = run.touch(path), trace.address_of(path)
+        before = touch.before_writing()
+        if address or run.hub.is_prepared(path):
+            maker = "download"
+        elif path in unseen:
+            maker = "unseen"
+        elif "append" in touch.verbs or not trace.is_new(path):
+            maker = "addition"
+        else:
+            maker = (
+                "program" if {by for by, verb in touch.doers if verb in WRITING} == {"program"} else "code"
+            )
+        is_first = not any(before.values()) and maker != "addition"
+        is_sought = None in before.values() or touch.verbs.keys() >= {"append to nothing", "read"}
+        is_sought |= path in unseen or (is_first and os.path.dirname(path) in searched)
+        addresses = sorted(text for text in run.hints.strings if "/" in text[1:] and text in address)
+        content = run.fingerprints.of_path("file", path)
+        outputs[path] = Output(content, touch.last_changed, maker, is_sought, addresses)
+    return outputs
+
+
+def _made_unseen(run: Evidence) -> set[str]:
+    """Where no kernel watched: what the run looked for in vain and has now, as after `torch.save`."""
+    trace = run.trace
+    if trace.is_whole or not (run.unseen or trace.said["compiled"]):
+        return set()
+    made = {path for path, touch in trace.touched.items() if touch.now and None in touch.verbs.values()}
+    made = {path for path in made if not trace.is_new(path)}
+    for folder in list(filter(os.path.isdir, made)):
+        made.update(map(os.path.normpath, glob.glob(f"{glob.escape(folder)}/**", recursive=True)))
+    # What appears in a folder of data, or of the site, is more likely to be another's work.
+    of_data = {os.path.dirname(path) for path in trace.paths("read") if not trace.is_new(path)}
+    for folder, pattern in run.globs | {(folder, "*") for folder in run.listed - {str(run.project.root)}}:
+        found = (
+            run.recent_matches(folder, pattern) if not folder.startswith(str(run.project.content_dir)) else ()
+        )
+        made.update(path for path in found if os.path.dirname(path) not in of_data and not trace.is_new(path))
+    return made - run.declared

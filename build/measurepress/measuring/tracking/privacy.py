@@ -1,30 +1,41 @@
 """Keeps out of results whatever the repository does not hold anyway.
 
-The name of a file that git does not carry is veiled: `data/<digest>`. A machine that has the file finds it
-again by listing the folder. A variable's value, or a file of secrets, leaves no digest at all, as that would
-confirm a guess: its mark stays in the memory of the machine that measured.
+The name of a file that git does not carry is veiled: `data/<digest>` if git ignores it, and `data/<?digest>`
+if it may yet be committed. A machine that has the file finds it again by listing the folder. A variable's
+value, or a file of secrets, leaves no digest at all, as that would confirm a guess: its mark stays in the
+memory of the machine that measured.
 """
 
 import os
 import re
 from collections.abc import Collection, Iterable
-from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from measurepress.files import digest
-from measurepress.measuring.tracking.fingerprints import ABSENT, Fingerprints, Marks
+from measurepress.measuring.storage.runs import Run
+from measurepress.measuring.tracking.fingerprints import (
+    ABSENT,
+    CODE,
+    MANY,
+    NOT_PATHS,
+    Fingerprints,
+    Marks,
+    parts_of,
+    summary,
+)
 from measurepress.measuring.tracking.ignored import Uncommitted
-from measurepress.measuring.tracking.places import small_text
+from measurepress.measuring.tracking.memory import HAD, Memory, private_topic
+from measurepress.measuring.tracking.places import small_text, within
 from measurepress.measuring.tracking.variables import settings_matching
 from measurepress.patterns import regex
 
 PRIVATE = "private"
-NOT_PATHS = ("env", "module", "model", "name", "stale", "machine")
-VEILED = regex(r"<[0-9a-f]{12}>")
+VEILED = regex(r"<\??[0-9a-f]{12}>")
 STARTS = regex(r"|\.\.?|~|[A-Za-z]:")
-SECRETS_NAME = regex(
-    r"\..*|.*\.(env|pem|key)|.*(secret|credential|passw).*|(.*[._-])?token(\.txt)?", re.IGNORECASE
+CREDENTIALS_NAME = regex(
+    r".*\.(pem|key)|.*(secret|credential|passw).*|(.*[._-])?token(\.txt)?", re.IGNORECASE
 )
 SECRETS_TEXT = regex(
     r"""(pass(word|wd)?|pwd|secret|token|key)["']?\s*[=:]|://[^/\s:]+:[^/\s]+@""", re.IGNORECASE
@@ -32,7 +43,6 @@ SECRETS_TEXT = regex(
 SECRETS_CODE = regex(  # `sorted(key=len)` is none
     r"""(pass(word|wd)?|pwd|secret|token|_key)["']?\s*[=:]\s*["'\d]|://[^/\s:]+:[^/\s]+@""", re.IGNORECASE
 )
-TELLTALES = {"file": SECRETS_TEXT, "made": SECRETS_TEXT, "code": SECRETS_CODE, "docs": SECRETS_CODE}
 
 
 class Sealed(NamedTuple):
@@ -40,13 +50,19 @@ class Sealed(NamedTuple):
     private: Marks
     present: dict[str, str]  # the keys of the uncommitted inputs that are on this machine, with their names
 
+    def remember(self, memory: Memory, run: Run) -> None:
+        for key, name in self.present.items():
+            memory.add(HAD, [key, name])
+        if self.private:
+            memory.add(private_topic(run), self.private)
+
 
 class Veil:
     """Remembers the folders that it has listed, so it stands for one moment."""
 
-    def __init__(self, fingerprints: Fingerprints) -> None:
+    def __init__(self, fingerprints: Fingerprints, uncommitted: Uncommitted | None = None) -> None:
         self.fingerprints = fingerprints
-        self.uncommitted = Uncommitted(fingerprints.project.root)
+        self.uncommitted = uncommitted or Uncommitted(fingerprints.project.root)
         self._names: dict[str, dict[str, str]] = {}
 
     def seal(self, marks: Marks) -> Sealed:
@@ -54,49 +70,57 @@ class Veil:
         values = [value for name in names for value in settings_matching(name, os.environ).values() if value]
         sealed = Sealed({}, {}, {})
         for key, mark in marks.items():
-            kind, _, subject = key.partition(":")
+            kind, _, subject = parts_of(key)
             if kind == "env" and mark != ABSENT:
                 sealed.public[key], sealed.private[key] = PRIVATE, mark
                 if settings_matching(subject, os.environ):  # and not only on a cluster's worker
                     sealed.present[key] = f"the environment variable {subject}"
                 continue
-            if kind in NOT_PATHS or not subject:
+            is_helper = kind in CODE and subject.startswith("measure/") and subject not in self.uncommitted
+            if kind in NOT_PATHS or not subject or is_helper:
                 sealed.public[key] = mark
                 continue
             veiled = self.veil(subject)
-            if veiled != subject and os.path.exists(self.fingerprints.locate(subject)):
-                sealed.present[f"{kind}:{veiled}"] = subject
-            if isinstance(mark, list):
-                mark = self._seal_listing(subject, mark)
-            if veiled != subject and self._must_stay_here(subject, veiled, values):
-                sealed.public["machine:private"], sealed.private[key] = PRIVATE, mark
-            elif veiled != subject and self._holds_secrets(kind, subject):
-                sealed.public[f"{kind}:{veiled}"], sealed.private[f"{kind}:{veiled}"] = PRIVATE, mark
+            public, shown = f"{key.partition(':')[0]}:{veiled}", self._seal_many(key, mark)
+            if (veiled != subject or shown != mark) and os.path.exists(self.fingerprints.locate(subject)):
+                sealed.present[public] = subject
+            must_stay = self._must_stay_here(key, veiled, values)
+            is_secret = veiled != subject and mark != ABSENT and self._holds_secrets(kind, subject)
+            if kind == "wrote":  # which is never compared
+                sealed.public.update(
+                    {}
+                    if must_stay
+                    else {public: "" if is_secret or "<" in public.replace("<?", "") else mark}
+                )
+            elif must_stay:
+                sealed.public["machine:private"], sealed.private[key] = PRIVATE, shown
+            elif is_secret:
+                sealed.public[public], sealed.private[public] = PRIVATE, shown
             else:
-                sealed.public[f"{kind}:{veiled}"] = mark
+                sealed.public[public] = shown
         return Sealed(dict(sorted(sealed.public.items())), sealed.private, sealed.present)
 
     def exposes(self, key: str, mark: Any) -> bool:
-        kind, _, subject = key.partition(":")
-        if kind in (*NOT_PATHS, "code", "docs") or not subject or mark == ABSENT or VEILED.search(subject):
+        kind, _, subject = parts_of(key)
+        if kind in (*NOT_PATHS, *CODE) or not subject or mark == ABSENT or "<" in subject:
             return False
-        names = (
-            [within(subject, name) for name in mark if not VEILED.fullmatch(name)]
-            if isinstance(mark, list)
-            else []
-        )
+        names = [within(subject, name) for name in mark if "<" not in name] if isinstance(mark, list) else []
         return any(name in self.uncommitted for name in (subject, *names))
 
     def veil(self, subject: str) -> str:
         parts = subject.split("/")
         is_folder = os.path.isdir(self.fingerprints.locate(subject))
-        if not self._is_uncommitted(subject + "/" * is_folder):
-            return subject
+        starts = ["/".join(parts[:count]) + "/" for count in range(1, len(parts))] + [
+            subject + "/" * is_folder
+        ]
+        is_ignored = self._is_ignored(starts[-1])
         first = next(
-            (count for count in range(1, len(parts)) if "/".join(parts[:count]) + "/" in self.uncommitted),
-            len(parts),
+            (at for at, start in enumerate(starts) if start in self.uncommitted or self._is_unlisted(start)),
+            len(parts) - is_ignored,
         )
-        return "/".join(parts[: first - 1] + [_veil_name(part) for part in parts[first - 1 :]])
+        return "/".join(
+            parts[:first] + [veiled_path(part, "" if is_ignored else "?") for part in parts[first:]]
+        )
 
     def unveil(self, subject: str) -> str | None:
         """Nothing, if there is no such file here."""
@@ -106,65 +130,102 @@ class Veil:
         for part in subject.split("/"):
             if VEILED.fullmatch(part):
                 folder = "/".join([*parts, ""]) if parts else "."
-                if (name := self._names_in(folder).get(part)) is None:
+                if (name := self._names_in(folder).get(part.replace("?", ""))) is None:
                     return None
                 part = name
             parts.append(part)
         return "/".join(parts)
 
-    def is_uncommitted(self, subject: str) -> bool:
-        return bool(VEILED.search(subject)) or subject in self.uncommitted
+    def may_be_lacking(self, subject: str) -> bool:
+        """Whether a clone need not have it. What was new to git then may have been committed since."""
+        if "<?" in subject:
+            name = self.committed_name(subject)
+            return not name or name in self.uncommitted or f"{name}/" in self.uncommitted
+        return "<" in subject or subject in self.uncommitted
 
-    def _is_uncommitted(self, subject: str) -> bool:
+    def committed_name(self, subject: str) -> str:
+        return self._committed.get(veiled_path(subject.rstrip("/"), "?"), "") if "<?" in subject else ""
+
+    @cached_property
+    def _committed(self) -> dict[str, str]:
+        return {veiled_path(name, "?"): name for name in self.uncommitted.ever_committed()}
+
+    def _is_ignored(self, subject: str) -> bool:
         is_folder = subject.endswith("/") and subject != "./"
         return subject in self.uncommitted or (
             is_folder and self.uncommitted.holds_nothing_committed(subject[:-1])
         )
 
+    def _is_unlisted(self, subject: str) -> bool:
+        """TensorBoard names its files after the machine, which must stay private with or without git."""
+        return self.uncommitted.is_untracked(subject) or ".tfevents." in subject
+
     def _names_in(self, folder: str) -> dict[str, str]:
         if folder not in self._names:
-            self._names[folder] = {}
-            with suppress(OSError):
-                names = [normalize("NFC", name) for name in os.listdir(self.fingerprints.locate(folder))]
-                self._names[folder] = {_veil_name(name): name for name in names}
+            path = self.fingerprints.locate(folder)
+            names = os.listdir(path) if os.path.isdir(path) and os.access(path, os.R_OK) else []
+            self._names[folder] = {veiled_path(name): name for name in (normalize("NFC", n) for n in names)}
         return self._names[folder]
 
-    def _seal_listing(self, folder: str, names: list[str]) -> list[str]:
-        hidden = {name for name in names if self._is_uncommitted(within(folder, name))}
-        return [name for name in names if name not in hidden] + [veil_names(hidden)] * bool(hidden)
+    def _seal_many(self, key: str, mark: Any) -> Any:
+        """A listing has one digest for its ignored names. A summary is followed by that of a clone's part."""
+        kind, argument, folder = parts_of(key)
 
-    def _must_stay_here(self, subject: str, veiled: str, values: Collection[str]) -> bool:
+        def is_public(name: str) -> bool:
+            return not self._is_unlisted(within(folder, name)) and not self._is_ignored(within(folder, name))
+
+        if "<" in folder or (isinstance(mark, list) and any("<" in name for name in mark)):
+            return mark  # it was inherited from a stored result
+        if kind == "each" and " " not in mark:
+            part = self.fingerprints.of_each(argument, self.fingerprints.locate(folder), is_public)
+            return mark if part == mark else f"{mark} {part}"
+        if not isinstance(mark, list):
+            return mark
+        if len(mark) > MANY:
+            return " ".join(dict.fromkeys([summary(mark), summary(filter(is_public, mark))]))
+        ignored = {name for name in mark if self._is_ignored(within(folder, name))}
+        names = [name if is_public(name) else veiled_path(name, "?") for name in mark if name not in ignored]
+        return sorted(names) + [veil_names(ignored)] * bool(ignored)
+
+    def _must_stay_here(self, key: str, veiled: str, values: Collection[str]) -> bool:
         """A veiled name would confirm a guess at a variable that is part of it, or cannot be found again."""
+        _, argument, subject = parts_of(key)
+        if veiled == subject:
+            return any(len(value) > 3 and value in argument for value in values)
         path = self.fingerprints.locate(subject)
-        hidden = [
-            part for part, shown in zip(subject.split("/"), veiled.split("/"), strict=True) if part != shown
-        ]
-        if any(value in path and (len(value) > 3 or value in "/".join(hidden)) for value in values):
+        hidden = "/".join(set(subject.split("/")) - set(veiled.split("/")))
+        if any(
+            value in path + argument and (len(value) > 3 or (value in hidden and "<?" not in veiled))
+            for value in values
+        ):
             return True
         return os.path.exists(path) and self.unveil(veiled) is None
 
     def _holds_secrets(self, kind: str, subject: str) -> bool:
         path = self.fingerprints.locate(subject)
-        if not os.path.isfile(path) or os.path.getsize(path) > 10_000:
+        if kind not in ("file", "made", "wrote", "settings", *CODE) or not os.path.isfile(path):
             return False
-        if not (telltale := TELLTALES.get(kind)):
+        name, telltale = os.path.basename(path), SECRETS_CODE if kind in CODE else SECRETS_TEXT
+        is_named_so = kind == "settings" or name.startswith(".") or CREDENTIALS_NAME.fullmatch(name)
+        if not is_named_so and not self._is_ignored(subject):  # it is about to be committed, as like as not
             return False
-        return bool(SECRETS_NAME.fullmatch(os.path.basename(path)) or telltale.search(small_text(path)))
+        return os.path.getsize(path) <= 10_000 and bool(is_named_so or telltale.search(small_text(path)))
 
 
-def _veil_name(name: str) -> str:
-    return name if STARTS.fullmatch(name) or VEILED.fullmatch(name) else f"<{digest(os.fsencode(name))[:12]}>"
+def veiled_path(path: str, sign: str = "") -> str:
+    return "/".join(
+        part
+        if STARTS.fullmatch(part) or VEILED.fullmatch(part)
+        else f"<{sign}{digest(os.fsencode(part))[:12]}>"
+        for part in path.split("/")
+    )
 
 
 def veil_names(names: Iterable[str]) -> str:
-    return _veil_name("\0".join(["", *sorted(names)]))
+    return f"<{digest(os.fsencode(chr(0).join(['', *sorted(names)])))[:12]}>"
 
 
 def guess_name(subject: str, words: Iterable[Any]) -> str:
     """For a message: a veiled subject with the parts that are among these words put back."""
-    known = {_veil_name(part): part for word in words for part in str(word).split("/")}
-    return VEILED.sub(lambda veiled: known.get(veiled[0], "…"), subject)
-
-
-def within(folder: str, name: str) -> str:
-    return name if folder == "." else f"{folder}/{name}"
+    known = {veiled_path(part): part for word in words for part in str(word).split("/")}
+    return VEILED.sub(lambda veiled: known.get(veiled[0].replace("?", ""), "…"), subject)

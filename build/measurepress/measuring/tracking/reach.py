@@ -2,13 +2,12 @@
 
 import glob
 import os
-import re
 from collections.abc import Iterable, Iterator
 
 from measurepress.measuring.scripts import Script
-from measurepress.measuring.tracking.clues import WORD, Clues
-from measurepress.measuring.tracking.fingerprints import Fingerprints
-from measurepress.measuring.tracking.places import OURS, is_inside, is_machines, relative_subject, small_text
+from measurepress.measuring.tracking import places
+from measurepress.measuring.tracking.fingerprints import MANY, Fingerprints
+from measurepress.measuring.tracking.hints import SUFFIX, WORD, Hints
 from measurepress.patterns import regex
 from measurepress.project import Project
 
@@ -33,98 +32,102 @@ def matches(project: Project, entry: str) -> list[str]:
 
 
 def declared_paths(project: Project, script: Script) -> set[str]:
-    """With the folders in which a pattern could come to match more."""
-    paths = set[str]()
-    for entry in declared_entries(script):
-        paths.update(path for match in matches(project, entry) for path in _with_contents(match))
-        if glob.has_magic(entry):
-            folders = entry if entry.endswith("**") else os.path.dirname(entry)
-            paths.update(filter(os.path.isdir, matches(project, folders or ".")))
-    return paths
+    """With the patterns among the entries, which may come to match more."""
+    entries = declared_entries(script)
+    paths = {path for entry in entries for match in matches(project, entry) for path in _with_contents(match)}
+    top = glob.escape(str(project.root))
+    patterns = (os.path.join(top, os.path.expanduser(entry)) for entry in entries if glob.has_magic(entry))
+    return paths | set(map(os.path.normpath, patterns))
 
 
 def is_narrowed(script: Script) -> bool:
     return bool(declared_entries(script)) or script.declared.get("INPUTS") == []
 
 
-def why_unseen(clues: Clues) -> str:
+def why_unseen(hints: Hints) -> str:
     """Why the run may have read what its trace does not show, or nothing."""
-    trace = clues.trace
+    trace = hints.trace
     if trace.is_whole:
         return ""
-    if commands := trace.own_commands:
-        return f"it started {_program_of(commands[0], clues)}"
-    if any("library" in by and _names_data(line, clues) for line, by in trace.said["program"].items()):
+    if hints.commands:  # only a word of the code may be committed: a command can start with `PGPASSWORD=…`
+        name = os.path.basename(hints.commands[0].partition(" ")[0])
+        is_public = name == "sh" or any(os.fsencode(name) in source for source in hints.code)
+        return f"it started {name if is_public else 'a program'}"
+    if any("library" in by and _names_data(line, hints) for line, by in trace.said["program"].items()):
         return "a library started a program for it"
     if compiled := sorted(trace.said["compiled"].keys() - VETTED):
         return f"it loaded compiled code of {compiled[0]}"
-    call = UNSEEN_CALLS.search(clues.code)
-    return f"it uses {call[1].decode()}" if call else ""
+    return (call := hints.says(UNSEEN_CALLS)) and f"it uses {call}"
 
 
-def _program_of(command: str, clues: Clues) -> str:
-    """Only a word that the code holds may be committed: a command can start with `PGPASSWORD=…`."""
-    name = os.path.basename(command.partition(" ")[0])
-    return name if name == "sh" or os.fsencode(name) in clues.code else "a program"
-
-
-def _names_data(command: str, clues: Clues) -> bool:
+def _names_data(command: str, hints: Hints) -> bool:
     """Libraries also start programs to ask about the machine."""
-    paths = [os.path.normpath(clues.project.root / word) for word in WORD.findall(command)[1:]]
+    paths = [os.path.normpath(hints.project.root / word) for word in WORD.findall(command)[1:]]
     return any(
-        os.path.exists(path) and (is_inside(clues.project, path) or clues.spells_out(path) or ".." in command)
-        for path in paths
+        places.is_inside(hints.project, path) or hints.spells_out(path) or ".." in command
+        for path in filter(os.path.exists, paths)
     )
 
 
-def paths_in_reach(clues: Clues, fingerprints: Fingerprints, narrowed: bool) -> set[str]:
-    """The project's data, and what the run's texts name, also through a settings file or a script."""
-    paths = set() if narrowed else set(map(fingerprints.locate, fingerprints.data_files()))
-    named = set(_named(clues, clues.texts, narrowed))
-    read = {path for path in clues.trace.read_paths if not clues.subject_of(path).startswith(OURS)}
-    named.update(_named(clues, map(small_text, (named | read) - clues.sources.keys()), narrowed))
-    # A file that the code only asked about, as it may to find the project's root, is not read for that.
-    asked = {path for path, touch in clues.trace.touched.items() if touch.verbs.keys() == {"seek"}}
-    settings = {str(clues.project.root / "pyproject.toml")}
-    return (paths | named) - clues.sources.keys() - (asked & settings)
+def paths_in_reach(hints: Hints, fingerprints: Fingerprints) -> set[str]:
+    """Paths and patterns: the project's data, and whatever the run looked at or its texts name.
+
+    A settings file or a shell script that is reached so may name more.
+    """
+    trace, narrowed = hints.trace, is_narrowed(hints.script)
+    named = set(_named(hints, hints.texts, narrowed))
+    read = (path for path in trace.paths("read") if not hints.subject_of(path).startswith(places.OURS))
+    files = sorted({*named, *read} - hints.sources.keys())
+    if len(files) > MANY:  # a data set, among which only settings and programs can name more
+        files = [path for path in files if not places.may_be_data(os.path.basename(path))][:MANY]
+    named.update(_named(hints, map(places.small_text, files), narrowed))
+    for path in {*trace.paths("seek"), *trace.paths("size"), *trace.said["named"]}:  # as given to a library
+        is_named = os.path.basename(path) in hints.texts and not places.is_inside(hints.project, path)
+        if os.path.isfile(path) and places.may_be_data(
+            places.relative_subject(hints.project, path).lstrip("./")
+        ):
+            named.add(path)
+        elif is_named or glob.has_magic(path):
+            named.update(_reached(hints.project, path, narrowed))
+    if not narrowed:
+        named.update(map(fingerprints.locate, fingerprints.data_files("")))
+    # The project's settings are what a script asks for when it looks for the project's root.
+    return (
+        named
+        - hints.sources.keys()
+        - {str(hints.project.root / name) for name in ("pyproject.toml", hints.script.path)}
+    )
 
 
-def is_mentioned(clues: Clues, path: str) -> bool:
-    """Whether the run listed the file's folder, or one of its texts could be part of the file's path."""
-    folder, name = os.path.split(path)
-    if folder in clues.trace.touched and "list" in clues.trace.touched[folder].verbs:
-        return True
-    is_its_folder = folder in clues.trace.folders_written_in  # which it would name for that alone
-    return bool(clues.path_parts.search(name if is_its_folder else relative_subject(clues.project, path)))
+def _named(hints: Hints, texts: Iterable[str], narrowed: bool) -> Iterator[str]:
+    root = hints.project.root
+    bases = {str(root), str((root / hints.script.path).parent), *map(os.path.dirname, hints.sources)}
+    for word in {word for text in texts for word in (text, *WORD.findall(text))}:
+        if SUFFIX.fullmatch(word) and word != ".md":  # the end of a name that was put together
+            yield from filter(os.path.isfile, glob.glob(os.path.join(glob.escape(str(root)), f"*{word}")))
+        pattern = os.path.expanduser(PLACEHOLDER.sub("*", word)) if len(word) <= 250 else ""
+        is_tail = pattern.rfind("/") == 0  # of an f-string
+        if "\0" not in word and pattern.strip("./\\*?~}\n") and not is_tail:
+            for base in bases:
+                yield from _reached(hints.project, os.path.normpath(os.path.join(base, pattern)), narrowed)
 
 
-def _named(clues: Clues, texts: Iterable[str], narrowed: bool) -> Iterator[str]:
-    project = clues.project
-    bases = {str(project.root), *map(os.path.dirname, clues.sources)}
-    words = {word for text in texts for word in (text, *WORD.findall(text))}
-    for word in words:
-        pattern = PLACEHOLDER.sub("*", word) if len(word) <= 250 else ""
-        if "\0" in word or not pattern.strip("./*~}\n"):
-            continue
-        pattern = os.path.expanduser(pattern)
-        for base in bases:
-            named = os.path.normpath(os.path.join(base, pattern))
-            if narrowed:
-                yield from filter(os.path.isfile, [named])
-            elif is_inside(project, named):
-                yield from (path for path in glob.glob(named, recursive=True) if os.path.isfile(path))
-            elif pattern.count("/") > pattern.startswith("/"):  # not the end of an f-string
-                yield from _outside(project, named)
-
-
-def _outside(project: Project, named: str) -> Iterator[str]:
-    """What does not exist may yet appear, or be the start of a name."""
-    found = [named] if os.path.exists(named) else [named, *glob.glob(f"{named}*", recursive=True)]
-    if glob.has_magic(named):
-        found[0] = os.path.dirname(re.split(r"[*?\[]", named)[0])
-    for path in found:
-        if not project.root.is_relative_to(path) and not is_machines(path):
+def _reached(project: Project, path: str, narrowed: bool) -> Iterator[str]:
+    if os.path.isfile(path):
+        yield from [path] * (places.is_inside(project, path) or not places.is_machines(path))
+    elif narrowed or project.root.is_relative_to(path):
+        return
+    elif places.is_inside(project, path):  # where only the site's own places are not in reach anyway
+        subject = places.relative_subject(project, path)
+        is_sites = not places.may_be_data(subject)
+        if glob.has_magic(subject) and places.suffix_of(subject):
+            yield from [path, *filter(os.path.isfile, glob.glob(path, recursive=True))] * is_sites
+        elif is_sites and "/" in subject and os.path.isdir(path):
             yield from _with_contents(path)
+    elif not places.is_machines(path):  # what does not exist may yet appear, or be the start of a name
+        yield path
+        for found in [path] if os.path.exists(path) else glob.glob(f"{path}*", recursive=True):
+            yield from () if project.root.is_relative_to(found) else _with_contents(found)
 
 
 def _with_contents(path: str) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,32 +10,31 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from measurepress.files import signature
-
 Signature = list[int] | None
-OF_PATHS = {"read", "code", "list", "size", "seek", "link", "passed", "write", "append", "create", "update"}
-NOT_SEEKING = ("passed", "write", "append", "create")
-KINDS = {
-    "read": "file",
-    "update": "file",
-    "code": "code",
-    "list": "list",
-    "size": "size",
-    "seek": "exists",
-    "ensure": "exists",
+KINDS = {  # the kind of input that a verb makes of its path
+    **{"read": "file", "update": "file", "code": "code", "list": "list", "size": "size", "time": "time"},
+    **{"seek": "exists", "ensure": "exists"},
 }
+OF_PATHS = {*KINDS, "passed", "write", "append", "create", "link"}
+KERNEL = ("system", "program")
 
 
-@dataclass
+@dataclass(slots=True)
 class Touch:
     """What was done to one path: each verb in order, with the path's signature just before."""
 
+    now: Signature  # at the end of the run
+    is_folder: bool
+    moment: int  # a time of the file system before which the run had not touched it
     verbs: dict[str, Signature] = field(default_factory=dict)
-    by_own_code: bool = False
+    doers: set[tuple[str, str]] = field(default_factory=set)  # who, and the verb
 
-    def add(self, verb: str, then: Signature) -> None:
+    def add(self, verb: str, by: str, then: Signature) -> None:
+        self.doers.add((by, verb))
         is_blank = not then or not then[0]
-        if verb == "size" and not then:
+        if verb == "read" and self.is_folder:
+            verb = "list"
+        elif verb in ("size", "time") and not then:
             verb = "seek"
         elif verb == "create":
             verb = "ensure" if then else "write"
@@ -47,64 +47,85 @@ class Touch:
         self.verbs.setdefault(verb, then)
 
     @property
-    def would_reuse(self) -> bool:
-        """Whether a run that made this file would have taken one that was there instead."""
-        return None in self.before_writing().values() or self.verbs.keys() >= {"append to nothing", "read"}
+    def by_own_code(self) -> bool:
+        return any(by == "own" for by, _ in self.doers)
+
+    @property
+    def is_updated(self) -> bool:
+        return self.verbs.get("update", self.now) != self.now
+
+    @property
+    def last_changed(self) -> int:
+        """On Windows the second of these times is that of the file's birth."""
+        return max(self.now[1:3]) if self.now else 0
 
     def before_writing(self) -> dict[str, Signature]:
         verbs = list(self.verbs)
-        end = min(
-            (verbs.index(verb) for verb in ("write", "update of nothing") if verb in verbs), default=None
-        )
-        return {verb: self.verbs[verb] for verb in verbs[:end]}
+        ends = (verbs.index(verb) for verb in ("write", "update of nothing") if verb in verbs)
+        return {verb: self.verbs[verb] for verb in verbs[: min(ends, default=None)]}
 
 
 @dataclass
 class Trace:
-    touched: dict[str, Touch] = field(default_factory=lambda: defaultdict(Touch))
-    said: dict[str, dict[str, set[str]]] = field(  # verb -> subject -> who
+    touched: dict[str, Touch] = field(default_factory=dict)
+    said: dict[str, dict[str, set[str]]] = field(  # verb -> subject -> who, or from which call
         default_factory=lambda: defaultdict(lambda: defaultdict(set))
     )
+    cells: dict[str, int] = field(default_factory=dict)  # the mark of each that ran, and its moment
+    _new_folders: dict[str, bool] = field(default_factory=dict)
 
     @property
     def is_whole(self) -> bool:
         """Whether the kernel reported every path."""
         return bool(self.said["watched"]) and not self.said["blind"]
 
-    @property
-    def own_commands(self) -> list[str]:
-        return [command for command, starters in self.said["program"].items() if "own" in starters]
+    def said_by_own_code(self, verb: str) -> list[str]:
+        return [subject for subject, speakers in self.said[verb].items() if "own" in speakers]
+
+    def paths(self, verb: str) -> list[str]:
+        return [path for path, touch in self.touched.items() if verb in touch.verbs]
 
     @property
-    def read_paths(self) -> list[str]:
-        return [path for path, touch in self.touched.items() if "read" in touch.verbs]
+    def new_paths(self) -> list[str]:
+        return [path for path, touch in self.touched.items() if touch.verbs.get("write", True) is None]
 
     def is_written(self, path: str) -> bool:
-        verbs = self.touched[path].verbs if path in self.touched else {}
-        return (
-            "write" in verbs or "append" in verbs or ("update of nothing" in verbs and os.path.exists(path))
-        )
+        if not (touch := self.touched.get(path)):
+            return False
+        verbs = touch.verbs
+        return "write" in verbs or "append" in verbs or ("update of nothing" in verbs and bool(touch.now))
+
+    def is_new(self, path: str) -> bool:
+        return self.is_written(path) or self._is_new_folder(path.rpartition(os.sep)[0])
+
+    def _is_new_folder(self, folder: str) -> bool:
+        """Whether the run made, or renamed into place, this folder or one above it."""
+        if folder and folder not in self._new_folders:
+            is_made = folder in self.touched and self.touched[folder].verbs.get("write", True) is None
+            self._new_folders[folder] = is_made or self._is_new_folder(folder.rpartition(os.sep)[0])
+        return self._new_folders.get(folder, False)
 
     @cached_property
     def folders_written_in(self) -> set[str]:
         """With the folders above them, and those that the run made sure of."""
-        folders = {Path(path).parent for path in self.touched if self.is_written(path)}
-        ensured = {path for path, touch in self.touched.items() if "ensure" in touch.verbs}
-        return ensured | {str(each) for folder in folders for each in (folder, *folder.parents)}
+        folders = {os.path.dirname(path) for path in self.touched if self.is_written(path)}
+        return {*self.paths("ensure"), *folders, *(str(up) for each in folders for up in Path(each).parents)}
 
-    def is_in_new_folder(self, path: str) -> bool:
-        """Whether the run made, or renamed into place, a folder above the path."""
-        while path != (path := os.path.dirname(path)):
-            if path in self.touched and self.touched[path].verbs.get("write", True) is None:
-                return True
-        return False
+    def address_of(self, path: str) -> str:
+        """What was fetched in the library call that wrote the path, or a folder above it."""
+        if not (fetches := self.said["fetch"]):
+            return ""
+        calls = {
+            call for each in (path, *Path(path).parents) for call in self.said["call"].get(str(each), ())
+        }
+        return " ".join(address for address, callers in fetches.items() if callers & calls)
 
     def uses(self, path: str) -> dict[str, Signature]:
         """The ways in which a path is an input, each with the signature that it must still have."""
-        touch = self.touched[path]
-        is_new_folder = touch.verbs.get("write", True) is None and os.path.isdir(path)
-        if is_new_folder or self.is_in_new_folder(path):
-            return self._uses_of_new(path)
+        if not (touch := self.touched.get(path)):
+            return {}
+        if self._is_new_folder(path if touch.is_folder else path.rpartition(os.sep)[0]):
+            return self._uses_of_new(path, touch)
         if self.is_written(path):  # an input only for what it held before
             earlier = touch.before_writing()
             if "write" in touch.verbs:  # HDF5 opens a file for updating just to replace it
@@ -113,64 +134,70 @@ class Trace:
             return {kind: earlier.get("append") or then for kind, then in read.items() if then}
         uses = {KINDS[verb]: then for verb, then in touch.verbs.items() if verb in KINDS}
         if "link" in touch.verbs and os.path.islink(path):
-            uses["link"] = signature(path)
+            uses["link"] = touch.now
         return uses
 
-    def _uses_of_new(self, path: str) -> dict[str, Signature]:
+    def _uses_of_new(self, path: str, touch: Touch) -> dict[str, Signature]:
         """A folder that the run made is its own, but for what it expects someone else to put there."""
-        touch = self.touched[path]
         if not touch.by_own_code or not os.path.isdir(os.path.dirname(path)):
             return {}
-        if "list" in touch.verbs and os.path.isdir(path) and not os.listdir(path):
+        if "list" in touch.verbs and touch.is_folder and not os.listdir(path):
             return {} if path in self.folders_written_in else {"list": touch.verbs["list"]}
         is_sought_in_vain = touch.verbs.keys() <= {"seek", "read"} and not any(touch.verbs.values())
         return {"exists": None} if is_sought_in_vain and not os.path.lexists(path) else {}
 
 
+def touch_of(path: str, moment: int = 0) -> Touch:
+    try:
+        now = os.stat(path)
+    except (OSError, ValueError):
+        return Touch(None, False, moment)
+    return Touch(
+        [now.st_size, now.st_mtime_ns, now.st_ctime_ns, now.st_ino], stat.S_ISDIR(now.st_mode), moment
+    )
+
+
 def read_trace(files: Iterable[Path]) -> Trace:
-    trace, sized, real = Trace(), {}, {}
+    trace, sized, real, moment = Trace(), {}, {}, 0
+
+    def touch(path: str) -> Touch:
+        return trace.touched.get(path) or trace.touched.setdefault(path, touch_of(path, moment))
+
     for verb, subject, by, detail in (note for file in files for note in _unexcused_notes(file)):
-        if verb == "real":
+        if verb == "size" and by == "system" and detail:
+            sized[subject] = detail, touch(subject)
+        elif verb in OF_PATHS:
+            touch(subject).add(verb, by, detail)
+        elif verb == "moment":
+            moment = max(moment, detail)
+        elif verb == "cell":
+            trace.cells[subject] = moment
+        elif verb == "real":
             real[subject] = detail
-        elif verb not in OF_PATHS:
-            trace.said[verb][subject].add(by)
-        elif by == "system" and verb == "size" and detail:
-            sized[subject] = detail
         else:
-            touch = trace.touched[subject]
-            touch.add("list" if verb == "read" and os.path.isdir(subject) else verb, detail)
-            touch.by_own_code |= by == "own"
-    for path, touch in trace.touched.items():
+            trace.said[verb][subject].add(detail if verb in ("fetch", "call") else by)
+    for each in trace.touched.values():
         for verb in ("write", "append"):
-            if touch.verbs.get(verb) and touch.verbs[verb] == signature(path):
-                touch.verbs["vain write"] = touch.verbs.pop(verb)
-    _add_sizes(trace, sized)
+            if each.now and each.verbs.get(verb) == each.now:
+                each.verbs["vain write"] = each.verbs.pop(verb)
+    listed = set(trace.paths("list"))
+    for path, (then, each) in sized.items():  # Python may be after the size, unless its tracer knows better
+        if (not each.verbs or os.path.dirname(path) in listed) and "code" not in each.verbs:
+            each.add("size", "system", then)
     for path, target in real.items():  # read through a link that the run made, and may have removed again
-        if trace.is_written(path) or trace.is_in_new_folder(path):
-            verb = "list" if os.path.isdir(target) else "read"
-            trace.touched[target].add(verb, trace.touched[path].verbs.get("read"))
+        if trace.is_new(path):
+            touch(target).add("read", "system", touch(path).verbs.get("read"))
     return trace
 
 
 def _unexcused_notes(file: Path) -> Iterator[list[Any]]:
-    """Without the kernel's reports of Python loading its modules, and of the tracer taking signatures."""
-    lines = file.read_bytes().splitlines(keepends=True)
-    notes = [json.loads(line) for line in lines if line.endswith(b"]\n")]
-    excuses = Counter(subject for verb, subject, *_ in notes if verb == "excused")
-    explained = {subject for verb, subject, by, _ in notes if by != "system" and verb in NOT_SEEKING}
+    """Without the kernel's reports of Python loading its modules."""
+    lines = [line for line in file.read_bytes().splitlines() if line.endswith(b"]")]
+    notes = json.loads(b"[%b]" % b",".join(lines))
+    excuses = Counter(note[1] for note in notes if note[0] == "excused")
     for note in notes:
-        verb, subject, by, detail = note
-        is_our_stat = by == "system" and verb == "size" and not detail and subject in explained
-        if by == "system" and verb == "read" and excuses[subject]:
+        verb, subject, by, _ = note
+        if verb == "read" and subject in excuses and by in KERNEL and excuses[subject]:
             excuses[subject] -= 1
-        elif verb != "excused" and not is_our_stat:
+        elif verb != "excused":
             yield note
-
-
-def _add_sizes(trace: Trace, sized: dict[str, Signature]) -> None:
-    """A stat in a Python may be after the size, unless Python code made it and knows better."""
-    for path, then in sized.items():
-        touch, folder = trace.touched[path], trace.touched.get(os.path.dirname(path))
-        is_explained = bool(touch.verbs) and not (folder and "list" in folder.verbs)
-        if not is_explained and "code" not in touch.verbs:
-            touch.add("size", then)
