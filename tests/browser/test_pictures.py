@@ -57,6 +57,7 @@ DRAWINGS = {
         '<rect id="box" class="lit" y="70" width="90" height="60"/><rect data-look="neo" x="99" y="70" width="90" height="60"/>'
         + WORDS.format('class="thin"')
     ),
+    "placed": svg(WORDS.format(""), 'style="position: absolute !important; left: 0; top: 0"'),
     "entities": svg(
         WORDS.format("") + '<rect style="&st0;" y="70" width="90" height="60"/>',
         prologue='<!DOCTYPE svg [<!ENTITY st0 "fill:#fc0;">]>',

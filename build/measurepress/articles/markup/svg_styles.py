@@ -45,6 +45,7 @@ class Styles:
         return "".join(css)
 
     def declarations(self, content: Any) -> str:
+        """A `position` is never important, so that the theme's rule keeps the drawing in its place."""
         kept = []
         for each in tinycss2.parse_blocks_contents(content, skip_comments=True, skip_whitespace=True):
             if each.type in ("qualified-rule", "at-rule"):
@@ -53,7 +54,7 @@ class Styles:
                 )
             if each.type == "declaration" and (value := self._value(each.lower_name, each.value)):
                 kept.append(f"{tinycss2.serializer.serialize_identifier(each.name)}:{value}")
-                kept[-1] += "!important" * each.important
+                kept[-1] += "!important" * (each.important and each.lower_name != "position")
         return ";".join(kept)
 
     def attribute(self, name: str, text: str) -> str:
