@@ -60,6 +60,10 @@ def _run(project: Project, options: argparse.Namespace) -> None:
     elif options.command == "measure":
         for notice in measuring.notices(measuring.measure(project, run)):
             print(notice)
+    elif options.command == "accept":
+        from measurepress.measuring.accepting import accept
+
+        accept(project, options.names)
     elif options.command == "debug":
         from measurepress.measuring.debugging import debug
 
@@ -99,6 +103,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add("check", help="make every check of a build, but run and write nothing")
     add("status", help="say which measurements are stale, and why")
     measure = add("measure", help="run stale measurements only")
+    accept = add("accept", help="keep results whose code changed, if the edit cannot move them")
     reproduce = add("reproduce", help="rerun in a scratch folder and compare with the stored numbers")
     debug = add("debug", help="run one point on the terminal, where breakpoint() works; store nothing")
     values = add("values", help="list the values that articles can use")
@@ -115,6 +120,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         command.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     for command in (build, measure, reproduce):
         command.add_argument("--jobs", "-j", type=_positive, metavar="N", help="default: one per core")
+    accept.add_argument("names", nargs="+", metavar="NAME")
     debug.add_argument("name", metavar="NAME")
     debug.add_argument("point", nargs="*", metavar="AXIS=VALUE", help="default: each axis's first value")
     diff.add_argument("revision", nargs="?", default="HEAD", metavar="REF", help="default: HEAD")
