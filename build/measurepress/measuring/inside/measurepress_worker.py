@@ -112,6 +112,7 @@ def run_point(producer: Any, work: Path, terminal: bool = False) -> NoReturn:
     request["terminal"] = terminal
     os.environ.update(setup["variables"])
     sys.argv = [request["script"]]
+    del sys.modules["__main__"].__file__  # or each process that multiprocessing spawns would import us
     provenance: dict[str, Any] = {}
     started, process = time.perf_counter(), os.getpid()
     try:
