@@ -64,18 +64,10 @@ def _hardware(status: Status) -> dict[str, object]:
 
 def _memos(stored: Measurements, names: list[str]) -> set[Path]:
     """What these scripts left for their later runs, which would then only read the old numbers back."""
-    runs = ((each.script, run) for each in stored.statuses.values() for run in each.runs.values())
     scripts = (each.script for each in stored.statuses.values())
     vouched = {path for script in scripts for path in declared_paths(stored.project, script)}
-    read = {key for name in names for run in stored.statuses[name].runs.values() for key in run.inputs}
-    memos = set()
-    for subject, record in Memos(stored.fingerprints, stored.memory, runs).writers.items():
-        is_sought = subject in record["sought"] and record["script"] in names
-        if is_sought or f"made:{stored.comparison.veil.veil(subject)}" in read:
-            path = stored.fingerprints.locate(stored.comparison.veil.unveil(subject) or subject)
-            if path not in vouched and stored.fingerprints.of_path("file", path) == record["files"][subject]:
-                memos.add(Path(path))
-    return memos
+    memos = Memos(stored.fingerprints, stored.memory, stored.stored_runs()).left_by(names)
+    return {Path(path) for path in memos if path not in vouched}
 
 
 def _copy(stored: Measurements, scratch: Project, kept: list[str], memos: set[Path]) -> None:

@@ -95,7 +95,7 @@ def _on_list(target: object) -> None:
         is_for_modules = not MODULE_SEARCHES.isdisjoint(between) and (
             by != "own" or "iter_modules" not in between
         )
-        if not is_for_modules:
+        if not is_for_modules and not globs.explains(path, by, between):
             note_path("list", path, by)
         else:
             excuse(path)

@@ -16,7 +16,7 @@ MEASURE = os.path.join(ROOT, "measure")
 HOUSEKEEPING = {"realpath", "resolve", "rmtree", "getsourcefile", "checkcache", "updatecache", "mtime"}
 LOOKUPS = {"get", "getenv", "getenvb", "__contains__", "setdefault", "pop", "__getitem__"}
 EXPANSIONS = {"expandvars", "substitute", "safe_substitute"}
-STAT_FOR = {"stat": "size", "lstat": "size", "getsize": "size", "getmtime": "size", "getctime": "size"}
+STAT_FOR = {"stat": "size", "lstat": "size", "getsize": "size", "getmtime": "time", "getctime": "time"}
 MOST_TEXTS = 2000
 
 _texts: set[str] = set()
@@ -92,6 +92,8 @@ def watch_path_texts() -> None:
                 if OWNERS[frame.f_code.co_filename] == "own" and not text.endswith(".py"):
                     _texts.add(text)
                     note("text", text)
+                elif owner is PurePath and (path := locate(text)):  # Polars hands it on without a look
+                    note("named", path, "library")
             return text
 
         setattr(owner, name, watched)

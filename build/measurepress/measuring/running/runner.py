@@ -4,12 +4,10 @@ import json
 import os
 import platform
 import shlex
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from measurepress.files import file_digest
 from measurepress.measuring.running.gpus import Gpus
 from measurepress.measuring.running.jobs import Job, Outcome
 from measurepress.measuring.running.launcher import Ending, Launcher
@@ -17,11 +15,11 @@ from measurepress.measuring.running.libraries import versions_of
 from measurepress.measuring.running.processes import Python, Say
 from measurepress.measuring.running.repeats import Turns, set_aside
 from measurepress.measuring.running.timings import Watched, needs_plain_run
+from measurepress.measuring.storage.checkpoints import manifest_of
 from measurepress.measuring.storage.runs import Run
 from measurepress.measuring.tracking import reach
-from measurepress.measuring.tracking.clues import Clues
 from measurepress.measuring.tracking.fingerprints import Fingerprints
-from measurepress.measuring.tracking.inputs import gather_inputs
+from measurepress.measuring.tracking.inputs import inputs_of
 from measurepress.measuring.tracking.trace import Trace, read_trace
 from measurepress.problems import Problem
 
@@ -70,9 +68,8 @@ class Runner:
         if ending.status or not (work / "reply.json").exists() or self._misconduct(job, trace):
             return False
         reply = json.loads((work / "reply.json").read_bytes())
-        code = [path for path, touch in trace.touched.items() if "code" in touch.verbs]
         return "error" not in reply and needs_plain_run(
-            Watched(job.script, work / "notes", reply["seconds"], reply["process"], code)
+            Watched(job.script, work / "notes", reply["seconds"], reply["process"], trace.paths("code"))
         )
 
     def _made(self, trace: Trace) -> list[str]:
@@ -89,8 +86,8 @@ class Runner:
         ]
 
     def _conclude(self, job: Job, work: Path, ending: Ending, trace: Trace, started: int) -> Outcome:
-        clues = Clues(self.project, trace, set(_texts([job.params, job.arguments])), job.environment)
-        inputs = gather_inputs(job.script, clues, self.fingerprints, started)
+        given = [job.params, job.arguments]
+        inputs = inputs_of(job.script, trace, self.fingerprints, job.environment, given, started)
         if problem := self._misconduct(job, trace):
             return Outcome(inputs=inputs, problem=problem)
         if ending.status or not (work / "reply.json").exists():
@@ -110,9 +107,8 @@ class Runner:
             if not reach.matches(self.project, entry):
                 message = f"'{entry}' in INPUTS matches nothing; give a path from the project's root"
                 return Outcome(inputs=inputs, problem=job.script.problem(message, "INPUTS"))
-        libraries = [name for name in clues.imports if f"module:{name}" in inputs.marks]
         provenance = {
-            "versions": {"Python": platform.python_version(), **versions_of(libraries)},
+            "versions": {"Python": platform.python_version(), **versions_of(inputs.libraries)},
             **reply["hardware"],
             "seconds": round(reply["seconds"], 2),
             **({"told": reply["told"]} if reply["told"] else {}),
@@ -141,15 +137,12 @@ class Runner:
 
 
 def collect_run(job: Job, work: Path, reply: dict[str, Any], provenance: dict[str, Any]) -> Run:
-    files = work / "files"
     return Run.of(
         json.loads((work / "value.json").read_bytes()),
         params=job.params,
         inputs={},
         upstream=job.upstream,
-        files={
-            p.relative_to(files).as_posix(): file_digest(p) for p in sorted(files.rglob("*")) if p.is_file()
-        },
+        files=manifest_of(work / "files"),
         attached=sorted(set(reply["attached"])),
         provenance=provenance,
     )
@@ -176,12 +169,3 @@ def describe_failure(job: Job, reply: dict[str, Any], root: Path) -> tuple[Probl
         )
         return Problem(path, line, message), ""
     return Problem(path, line, f"{job.title} failed: {reply['error']}"), reply.get("traceback", "")
-
-
-def _texts(value: Any) -> Iterator[str]:
-    """Only the start of a long list, which is data rather than settings."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in list(value.values() if isinstance(value, dict) else value)[:100]:
-            yield from _texts(item)
