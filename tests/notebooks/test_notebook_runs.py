@@ -1,0 +1,194 @@
+"""A notebook as a measurement: when it runs, what it keeps, and what stops it."""
+
+import json
+import re
+import socket
+import subprocess
+import sys
+
+from notebook_writing import code, notebook, printed, raised, text
+
+READS = """
+import helper
+accuracy = helper.scaled(float(open("score.txt").read()))
+token = "hunter" + str(2)
+print("scored", accuracy)
+"""
+
+
+def test_only_code_and_data_rerun_it_and_an_editor_needs_no_ipython(project, tmp_path):
+    def write(prose, first=READS, *saved):
+        project.write(
+            "content/blog/a.ipynb",
+            notebook(
+                text("# A"), code(first, *saved), text(prose), "accuracy += 1", text("Then {{ accuracy }}.")
+            ),
+        )
+
+    project.write("content/blog/helper.py", "def scaled(x): return x * 2")
+    project.write("content/blog/score.txt", "0.25")
+    project.write("content/blog/.ipynb_checkpoints/a-checkpoint.ipynb", notebook("1 / 0"))
+    write("First {{ accuracy }}.")
+    before = project.read("content/blog/a.ipynb")
+    assert project.build() == ["blog.a"]
+    assert re.search("scored 0.5 First 0.5.* Then 1.5", project.text("blog/a.html"))
+    assert project.read("content/blog/a.ipynb") == before
+    assert b"hunter2" not in b"".join([*project.snapshot("measure").values(), *project.snapshot().values()])
+
+    editor = project.clone(tmp_path / "editor")
+    project, author = editor, project
+    editor.write("without/IPython.py", "raise ModuleNotFoundError(name='IPython')")
+    lacking = {"env": {"PYTHONPATH": str(editor.root / "without")}}
+    write(
+        "[Good]{check='accuracy > 0.4'}: {{ accuracy | percent }}.",
+        f"#| echo: false\n# Why.\n{READS}",
+        printed("old"),
+    )
+    assert editor.build(**lacking) == []
+    assert "scored 0.5 Good" in editor.text("blog/a.html")
+    assert "helper" not in editor.text("blog/a.html")
+    write("Fine.\n\n{{ acuracy }}")
+    assert (
+        editor.fails("build", **lacking)
+        == "content/blog/a.ipynb: cell 3, line 3: unknown value 'acuracy'; did you mean 'accuracy'?\n"
+    )
+    write("{{ token }}")
+    assert "its text names 'token', which the last run did not keep" in editor.fails("check")
+
+    for path, old, new in [("score.txt", "0.25", "1"), ("helper.py", "2", "3"), ("a.ipynb", "+= 1", "+= 2")]:
+        author.edit(f"content/blog/{path}", old, new)
+        assert f"content/blog/{path} changed" in author.fails("check")
+        author.edit(f"content/blog/{path}", new, old)
+    author.edit("content/blog/score.txt", "0.25", "1")
+    assert "0.5 -> 2" in author.ok("build").stdout.replace("→", "->")
+
+
+def test_a_name_means_its_value_at_that_place_and_nothing_else_is_kept(project):
+    project.write(
+        "content/a.qmd",
+        """
+        ---
+        title: Ends at {{ count }}
+        execute:
+          echo: false
+        ---
+        ```{python}
+        people = [{"name": "Pat" + "ient", "age": 30}, {"name": "Other", "age": 50}]
+        count, sizes = 1, [1, 2]
+        ```
+        ```let
+        early: count
+        ```
+        Sizes {{ sizes | sum }}, count `{python} count`.
+
+        ```{python}
+        people = [{"group": "all", "age": 40}]
+        count = 7
+        sizes.append(3)
+        ```
+        Sizes {{ sizes | sum }}, early {{ early }}, now {{ count }}.
+
+        ```table
+        data: people
+        ```
+        ```controls
+        size:
+          choice: sizes
+        ```
+        """,
+    )
+    project.build()
+    assert re.search("Ends at 7 .* Sizes 3, count 1. Sizes 6, early 1, now 7. groupageall40", project.text())
+    assert "Patient" not in project.read("measure/results/a.json")
+
+
+def test_a_cell_may_raise_only_if_it_is_meant_to(project):
+    allowed = [
+        "#| error: true\nint('x')",
+        code("[][1]", tags=["raises-exception"]),
+        code("{}['k']", raised("KeyError", "'k'")),
+        "def divide(x):\n    return 1 / x",
+    ]
+    project.write(
+        "content/a.ipynb", notebook(*allowed, code("\nx = 0\ndivide(x)", raised("ValueError", "no")))
+    )
+    errors = project.run("build")
+    assert "content/a.ipynb: cell 5, line 2: a failed: ZeroDivisionError: division by zero" in errors.stderr
+    assert "content/a.ipynb: cell 4, line 2\n" in errors.stdout + errors.stderr
+    assert not (project.root / "site").exists()
+    project.write("content/a.ipynb", notebook(*allowed))
+    project.build()
+    assert "IndexError: list index out of range" in project.text()
+    project.write("content/a.ipynb", notebook(*allowed[:2], "{}['k']", allowed[3]))
+    assert "cell 3, line 1: this cell raises KeyError: 'k'" in project.fails("build")
+
+
+def test_installing_is_skipped_and_the_stored_bytes_are_the_same_anywhere(project, tmp_path):
+    installs = "%pip install nothing-here\n!pip install -q nothing-here\n!{sys.executable} -m pip install nothing-here"
+    noisy = """
+        import os, socket, warnings
+        from tqdm import tqdm
+        warnings.warn(f"{os.path.expanduser('~/data')} on {socket.gethostname()}")
+        for _ in tqdm(range(3)):
+            print(os.getcwd(), object())
+        os.system("echo from a program");
+    """
+    project.write(
+        "content/a.ipynb",
+        notebook("import sys", installs, "%%bash\napt-get install nothing-here\necho after", noisy),
+    )
+    other = project.clone(tmp_path / "elsewhere")
+    stored = []
+    for each in (project, other):
+        each.build()
+        stored.append(re.sub(r'"(seconds|checksum)": [^,\n]+', "", each.read("measure/results/a.json")))
+    assert stored[0] == stored[1]
+    outputs = [[output["text"] for output in cell] for cell in project.value("a")["cells"]]
+    assert outputs == [
+        [],
+        [],
+        ["after\n"],
+        ["content <object object>\n" * 3 + "from a program\n", "UserWarning: ~/data on <host>\n"],
+    ]
+    assert "%pip install nothing-here" in project.text()
+    assert socket.gethostname() not in stored[0]
+
+
+def test_load_runs_that_measurement_first_and_works_in_jupyter(project):
+    project.script("sweep", "{'loss': 1 / size}", "SWEEP = {'size': [1, 4]}", "size")
+    project.write(
+        "content/sweep.ipynb",
+        notebook(
+            "import measurepress as mp\nbest = mp.load('sweep')[-1]['loss']",
+            text("{{ best }} of {{ sweep | length }}"),
+        ),
+    )
+    assert project.build()[-1] == "sweep.ipynb"
+    assert "0.25 of 2" in project.text("sweep.html")
+    project.edit("measure/sweep.py", "1 / size", "2 / size")
+    assert "it uses sweep, which is stale" in project.fails("check")
+    program = "import json, measurepress; print(json.dumps(measurepress.load('sweep')))"
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=project.root / "content", capture_output=True, text=True
+    )
+    assert json.loads(done.stdout) == [{"size": 1, "loss": 1}, {"size": 4, "loss": 0.25}]
+    assert "sweep is stale" in done.stderr
+
+
+def test_a_file_that_it_saves_beside_itself_is_never_published_stale(project):
+    saves = "open('rows.csv', 'w').write('1,2');"
+    project.write("content/a.ipynb", notebook(saves, text("[The rows](rows.csv)")))
+    assert project.build() == ["a"]
+    assert project.build() == []
+    project.write("content/rows.csv", "9,9")
+    assert project.build() == ["a"]
+    assert project.read("site/rows.csv") == "1,2"
+    project.edit("content/a.ipynb", "rows.csv', 'w", "other.csv', 'w")
+    assert "there is no file content/rows.csv" in project.fails("build")
+
+
+def test_a_site_without_notebooks_imports_none_of_their_code(project):
+    project.write("content/a.md", "# A")
+    imports = project.ok("build", env={"PYTHONPROFILEIMPORTTIME": "1"}, check=False).stderr
+    assert "measurepress.articles.reading" in imports
+    assert not re.search(r"\.notebooks\b|IPython", imports)
