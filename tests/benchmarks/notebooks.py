@@ -1,12 +1,11 @@
-"""Notebooks, beside Quarto. Set QUARTO to its program; conda-forge has it. It needs ipykernel and nbclient."""
+"""Notebooks, beside Quarto. Its Python needs ipykernel, nbclient and jupyter-cache."""
 
-import os
-import shutil
 import statistics
 import sys
 import time
 from pathlib import Path
 
+from peers import from_conda
 from timing import OURS, timed
 
 from workspace import Workspace
@@ -78,7 +77,7 @@ def quarto_environment(program):
 
 
 def run(folder):
-    quarto = os.environ.get("QUARTO") or shutil.which("quarto")
+    quarto = from_conda("quarto")
 
     def render(is_first):
         return [quarto, "render", "post.qmd", "--no-execute-daemon", *["--cache"] * (not is_first)]
@@ -89,9 +88,6 @@ def run(folder):
             place / "ours", text, "content/post.qmd", lambda is_first: [*OURS, "build"], {}, rounds
         )
         print(f"{name}: first build {ours[0]:.2f} s, edit of prose {ours[1]:.2f} s")
-        if not quarto:
-            print("  Quarto was not run: set QUARTO to its program.")
-            continue
         theirs = first_and_edit(
             place / "quarto", text, "post.qmd", render, quarto_environment(quarto), rounds
         )

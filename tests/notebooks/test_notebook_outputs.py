@@ -57,6 +57,8 @@ def essence(output):
         return "picture", Image.open(io.BytesIO(base64.b64decode(data["image/png"]))).tobytes()
     if PLOTLY in data:
         return "chart", data[PLOTLY]["data"]
+    if "application/json" in data:  # We show it as text.
+        data = {"text/plain": json.dumps(data["application/json"], indent=1)}
     kind = next(
         kind
         for kind in (
@@ -64,7 +66,6 @@ def essence(output):
             "text/html",
             "text/markdown",
             "text/latex",
-            "application/json",
             "text/plain",
         )
         if kind in data

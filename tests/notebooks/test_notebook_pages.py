@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import re
 
 import pandas as pd
@@ -230,3 +231,18 @@ def test_the_preview_shows_what_is_saved_until_the_notebook_is_run(project, tmp_
         assert re.search(
             "As saved: .* from Jupyter.*It is …, as Figure 1 shows", visible_text(site.body(source).html)
         )
+
+
+def test_a_notebook_in_the_old_format_is_read(build):
+    outputs = [
+        {"output_type": "pyout", "text": ["42"], "metadata": {}},
+        {"output_type": "stream", "stream": "stdout", "text": ["hi"]},
+    ]
+    cells = [
+        {"cell_type": "raw", "source": ["---\nrun: false\n---"]},
+        {"cell_type": "heading", "level": 1, "source": ["Old"]},
+        {"cell_type": "code", "input": ["6 * 7"], "outputs": outputs},
+    ]
+    html = build(json.dumps({"nbformat": 3, "worksheets": [{"cells": cells}]}))
+    assert "<title>Old" in html
+    assert outputs_of(html) == ["42", "hi"]

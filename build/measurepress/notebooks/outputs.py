@@ -4,6 +4,7 @@ They keep Jupyter's form, but a picture is `{"$file": name}`, as in any result.
 """
 
 import base64
+import json
 import re
 from collections.abc import Callable, Iterable
 from html import escape
@@ -27,7 +28,8 @@ PICTURES = {
 TEXTS = ("text/markdown", "text/latex", "text/plain")
 UNSHOWN = "application/vnd.measurepress.unshown"  # stands for what a page cannot show, and says why
 
-BARE_OBJECT = r"<[\w.]+(?: [\w.<>]+)*(?: object| at 0x\w+)>|<function [\w.]+\(.*\)>|<Figure size [^<>]*>"
+BARE_OBJECT = r"[HV]Box\(children=.*Progress\(.*\)|(?:Int|Float)Progress\(.*\)|"
+BARE_OBJECT += r"<[\w.]+(?: [\w.<>]+)*(?: object| at 0x\w+)>|<function [\w.]+\(.*\)>|<Figure size [^<>]*>"
 PLOT_PART = (
     r"<(?:Axes|PolarAxes|Figure size|matplotlib\.|seaborn\.|mpl_toolkits\.|\w+Container object)|\bText\(-?\d"
 )
@@ -113,14 +115,22 @@ def _showable(data: dict[str, Any], attach: Attach, is_run: bool) -> dict[str, A
         text = joined(data[kind])
         if not (kind == "text/plain" and SAYS_NOTHING.fullmatch(text.strip())):
             kept |= {kind: text} if (text := as_published(text)).strip() else {}
+    if "application/json" in data and not kept:
+        return {
+            "text/plain": as_published(json.dumps(data["application/json"], indent=1, ensure_ascii=False))
+        }
     if static := _without_scripts(html, has_other=bool(kept)):
         return kept | {"text/html": static}
     script = joined(data.get("application/javascript", "")) + (html if _needs_script(html) else "")
-    is_unshown = script and not kept and not LOADER.search(" ".join([script, *data]))
+    if kept or LOADER.search(" ".join([script, *data])):
+        return kept
+    if script:
+        return {UNSHOWN: "this output needs a script, and a page runs none; make it a picture"}
+    foreign = [kind for kind in data if not kind.startswith("text/") and "widget" not in kind]
     return (
-        {UNSHOWN: "this output needs a script, and a page runs none; make it a picture"}
-        if is_unshown
-        else kept
+        {UNSHOWN: f"a page cannot show an output of the type {foreign[0]}; make it a picture"}
+        if foreign
+        else {}
     )
 
 

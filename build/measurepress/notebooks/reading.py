@@ -8,6 +8,7 @@ from typing import Any
 
 from measurepress.notebook_files import MAX_NOTEBOOK_BYTES
 from measurepress.notebooks.cells import Cell, Notebook, Option, code_cell, defaults_in, options_of_tags
+from measurepress.notebooks.old_format import upgraded
 from measurepress.patterns import regex
 from measurepress.problems import CELL, Problem, ProblemsFound, decode
 
@@ -37,9 +38,7 @@ def read_notebook(path: str, data: bytes) -> Notebook:
         return Notebook(front, list(_quarto_cells(rest, defaults_in(front), path)))
     try:
         document = json.loads((text.strip() and text) or '{"cells": []}')
-        if "worksheets" in document:
-            raise refusal(1, "this notebook is in the format of 2014; open it in Jupyter and save it")
-        return _jupyter_notebook(document)
+        return _jupyter_notebook(upgraded(document) if "worksheets" in document else document)
     except json.JSONDecodeError as error:
         raise refusal(error.lineno, f"this notebook is damaged ({error.msg}); restore it") from None
     except (KeyError, TypeError, AttributeError, RecursionError):
