@@ -21,8 +21,8 @@ def _recompressed(png: bytes) -> bytes:
         chunks[kind] = chunks.get(kind, b"") + png[start + 8 : start + 8 + length]
         start += length + 12
     chunks[b"IDAT"] = zlib.compress(zlib.decompress(chunks[b"IDAT"]), 9)
-    return png[:SIGNATURE_BYTES] + b"".join(_chunk(kind, data) for kind, data in chunks.items())
+    return png[:SIGNATURE_BYTES] + b"".join(png_chunk(kind, data) for kind, data in chunks.items())
 
 
-def _chunk(kind: bytes, data: bytes) -> bytes:
+def png_chunk(kind: bytes, data: bytes) -> bytes:
     return len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4)
