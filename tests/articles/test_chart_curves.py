@@ -104,7 +104,9 @@ def test_a_figure_says_what_its_band_and_smoothing_are(editor):
             assert [each["y"][1] for each in traces[-3:]] == pytest.approx(
                 [last - margin, last + margin, last]
             )
-        assert [each["y"] for each in smooth if each.get("opacity") == 0.2] == [[1, 4], [2, 5], [6, 9]]
+        assert [each["y"] for each in smooth if each.get("opacity") == 0.25] == [
+            [1, 4, None, 2, 5, None, 6, 9]
+        ]
     assert [note for _, note in bands[::2]] == [
         "Mean ± standard deviation of 3 runs.",
         "Mean ± standard error of 3 runs.",
@@ -134,7 +136,7 @@ def test_long_runs_are_thinned_and_every_spike_is_drawn(editor):
     for figure in figures(editor.project):
         shown = {point for trace in figure["data"] for point in points(trace)}
         assert {(step, loss) for (_, step), loss in spikes.items()} <= shown and len(shown) < 20_000
-    assert "Of 208,000 points" in page and len(page) < 60_000
+    assert page.count("Long lines are thinned") == 3 and len(page) < 60_000
     mixed, dots = editor.errors(
         f"```chart\ndata: log\n{LINE}```\n```chart\ndata: log\nkind: scatter\nx: step\n```"
     ).splitlines()

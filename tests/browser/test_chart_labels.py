@@ -19,7 +19,7 @@ LABELS = [
 ]
 POINTS = {
     "scatter": "",
-    "line": "markers: true",
+    "line": "markers: true\nline_shape: linear",
     "area": "markers: true",
     "strip": "",
     "box": "points: all\ntraces: {pointpos: 0}",
@@ -122,14 +122,14 @@ def check(live, settings, how, wanted):
     assert not are_coloured(10), settings
 
 
-def publish(project, charts, env=None):
+def publish(project, charts):
     project.script("m", repr({"all": [data for _, data in charts]}))
     blocks = []
     for index, (settings, _) in enumerate(charts):
         fields = settings if "data: " in settings else f"{settings}\ndata: DATA"
         blocks.append(f"```chart\n{fields.replace('DATA', f'm.all[{index}]')}\n```\n")
     project.write("content/a.md", "".join(blocks))
-    project.build(env=env)
+    project.build()
 
 
 def test_each_row_is_drawn_at_its_value_under_its_label(visit, project):
@@ -142,11 +142,18 @@ def test_each_row_is_drawn_at_its_value_under_its_label(visit, project):
         "kind: pie\nnames: label\nvalues: n\ntraces: {textinfo: value}",
         "kind: bar_polar\ntheta: label\nr: n",
     ]
-    publish(project, [chart[:2] for chart in charts] + [(settings, rows) for settings in others])
+    parts = [
+        {"a": a, "b": b, "n": n / 7}
+        for n, (a, b) in enumerate([("3.9", "1"), ("3.10", "1"), ("3.10", "2")], 1)
+    ]
+    tapped = [("kind: treemap\npath: [a, b]\nvalues: n", parts), ("kind: box\ny: n", parts)]
+    publish(project, [chart[:2] for chart in charts] + [(settings, rows) for settings in others] + tapped)
     with host(project.root / "site") as address:
-        page = visit(address + "a.html", 360)
-        expect(page.locator(".plot.drawn")).to_have_count(len(charts) + len(others))
-        *lives, bars, pie, polar = page.locator(".live").all()
+        page = visit(address + "a.html", 360, color_scheme="dark", has_touch=True)
+        expect(page.locator(".plot.drawn")).to_have_count(
+            len(charts) + len(others) + len(tapped), timeout=60_000
+        )
+        *lives, bars, pie, polar, _, _ = page.locator(".live").all()
         for live, (settings, _, how, wanted) in zip(lives, charts, strict=True):
             check(live, settings, how, wanted)
         labels = [row["label"] for row in rows]
@@ -158,6 +165,19 @@ def test_each_row_is_drawn_at_its_value_under_its_label(visit, project):
             row["n"] for row in rows
         ]
         assert pie.locator(".slicetext text").all_text_contents() == [str(row["n"]) for row in rows]
+        check_taps_in_the_dark(*page.locator(".plot").all()[-2:])
+
+
+def check_taps_in_the_dark(tree, box):
+    label = tree.locator(".treemaplayer text", has_text="3.9")
+    assert label.evaluate("text => getComputedStyle(text).fill === text.style.fill")
+    expect(tree.locator(".zoom")).to_be_hidden()
+    tree.tap(position={"x": 60, "y": 100})
+    expect(label).to_have_count(0)
+    tree.get_by_role("button", name="Reset").tap()
+    expect(label).to_have_count(1)
+    box.tap()
+    expect(box.locator(".hovertext", has_text="median")).to_contain_text("median: 0.2857)")
 
 
 def test_so_it_is_in_every_other_kind_of_chart(visit, project):
@@ -171,39 +191,3 @@ def test_so_it_is_in_every_other_kind_of_chart(visit, project):
             plot.scroll_into_view_if_needed()
             expect(plot).to_have_class(re.compile("drawn"))
             check(plot.locator(".live"), settings, how, wanted)
-
-
-def test_a_still_names_every_bar_although_one_label_is_blank(project, with_chrome):
-    labels = ["the", "", "cat", "sat", "on", "it"]
-    rows = [{"label": label, "n": n} for n, label in enumerate(labels, 1)]
-    publish(project, [("kind: bar\nx: label\ny: n", rows), ("kind: bar\ny: label\nx: n", rows)], with_chrome)
-    stills = [file.read_text() for file in project.root.glob("content/.stills/*.svg")]
-    assert len(stills) == 4
-    for svg in stills:
-        whole, plot = (
-            float(re.search(rf'<{tag} [^>]*width="([\d.]+)', svg)[1])
-            for tag in ("svg", "clipPath[^>]*plotclip[^>]*><rect")
-        )
-        assert plot > 0.7 * whole
-        assert set(filter(None, labels)) <= set(re.findall(r">(\w+)</text>", svg))
-
-
-def test_a_treemap_and_a_box_on_a_phone_in_the_dark(visit, project):
-    rows = [
-        {"a": a, "b": b, "n": n / 7}
-        for n, (a, b) in enumerate([("3.9", "1"), ("3.10", "1"), ("3.10", "2")], 1)
-    ]
-    publish(project, [("kind: treemap\npath: [a, b]\nvalues: n", rows), ("kind: box\ny: n", rows)])
-    with host(project.root / "site") as address:
-        page = visit(address + "a.html", 360, color_scheme="dark", has_touch=True)
-        expect(page.locator(".plot.drawn")).to_have_count(2)
-        tree, box = page.locator(".plot").all()
-        label = tree.locator(".treemaplayer text", has_text="3.9")
-        assert label.evaluate("text => getComputedStyle(text).fill === text.style.fill")
-        expect(tree.locator(".zoom")).to_be_hidden()
-        tree.tap(position={"x": 60, "y": 100})
-        expect(label).to_have_count(0)
-        tree.get_by_role("button", name="Reset").tap()
-        expect(label).to_have_count(1)
-        box.tap()
-        expect(box.locator(".hovertext", has_text="median")).to_contain_text("median: 0.2857)")

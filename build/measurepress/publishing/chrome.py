@@ -18,8 +18,11 @@ from typing import Any, Self
 
 PATIENCE = 90  # seconds for one answer
 PIXELS_PER_INCH = 96
-# A new tab page and the address bar's popups take as long to load as the rest of Chrome.
-QUICK_START = ("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup", "about:blank")
+# A new tab page and the hidden pages of the toolbar take as long to load as the rest of Chrome.
+UNWANTED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess"
+)
+QUICK_START = (f"--disable-features={UNWANTED}", "about:blank")
 
 
 class NoBrowser(Exception):

@@ -36,7 +36,7 @@ def render(node: Fence, context: Context) -> Fragment:
     needs = block.needs(without=OVERLAYS)
     plots, keys, titles, notes = {}, {}, {}, {}
     for setting, (plot, title) in context.in_each_state(
-        needs, lambda s: lift_title(read_plot(block, s, page.say))
+        needs, lambda s: lift_title(read_plot(block, s, page))
     ).items():
         keys[setting], titles[setting] = plot.key, title
         plots[keys[setting]] = plot

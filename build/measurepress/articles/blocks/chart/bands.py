@@ -9,12 +9,13 @@ from measurepress.articles.values.arithmetic import numbers
 
 SHARED = ("type", "xaxis", "yaxis", "legendgroup")
 SILENT = {"showlegend": False, "hoverinfo": "skip"}
-OPACITIES = {"raw": 0.2, "alone": 0.75}
+OPACITIES = {"raw": 0.25, "alone": 0.75}
 
 
-def set_apart(traces: list[Trace], roles: dict[str, str]) -> tuple[list[Trace], list[Trace]]:
-    """The single runs that stand behind the series, and then the series. `roles` are those of `lines`."""
+def set_apart(traces: list[Trace], roles: dict[str, str], may_join: bool) -> tuple[list[Trace], list[Trace]]:
+    """The single runs that stand behind the series, and then the rest. `roles` are those of `lines`."""
     behind, series = [], []
+    raw: dict[str, Trace] = {}
     for trace in traces:
         role = roles.get(trace["customdata"][0][-1]) if roles else None
         if role is None:
@@ -27,20 +28,24 @@ def set_apart(traces: list[Trace], roles: dict[str, str]) -> tuple[list[Trace], 
         )
         colour = trace["line"]["color"]
         if role == "end":
-            cross = {"symbol": "x-thin", "size": 8, "line": {"width": 2, "color": colour}}
+            cross = {"symbol": "x", "size": 11, "color": colour, "line": {"width": 1, "color": "#fff"}}
             run |= {"mode": "markers", "marker": cross}
         else:
             run |= {"mode": "lines", "line": trace["line"] | {"width": 1}, "opacity": OPACITIES[role]}
         if role != "raw":  # raw values would get in the way of pointing at the smoothed line
             run |= {"hoverinfo": "all", "hovertemplate": trace.get("hovertemplate")}
-        behind.append(run)
-    return sorted(behind, key=lambda run: run.get("opacity", 1)), series
+        elif may_join and (first := raw.setdefault(repr([trace.get(key) for key in SHARED]), run)) is not run:
+            # As one trace, ten runs are as faint where they overlap as a lone spike is.
+            first |= {letter: [*first[letter], None, *run[letter]] for letter in "xy"}
+            continue
+        (series if role == "end" else behind).append(run)
+    return behind, series
 
 
 def with_bands(traces: list[Trace]) -> list[Trace]:
     """Lines get a band; points and bars, whiskers. Each trace has its two ends as custom data."""
     bands = []
-    for trace in traces:
+    for trace in filter(lambda each: "customdata" in each, traces):
         lows, highs = ([point[end] for point in trace["customdata"]] for end in (0, 1))
         along, up = place_axis(trace), amount_axis(trace)
         numbers((value for value in (*lows, *highs, *trace.get(up, [""]), 0) if value is not None), "a band")

@@ -130,7 +130,9 @@ def _finish(
     panels = facet_grid(plot)[1] * PANEL_HEIGHT + 60
     fits = [fit(traces, layout, width) for width in WIDTHS]
     fits = [each._replace(rows_height=max(each.rows_height, min(panels, 2000))) for each in fits]
-    behind, traces = set_apart(traces, dict(plot.options.get("roles", ())))
+    behind, traces = set_apart(
+        traces, dict(plot.options.get("roles", ())), may_join="reveal" not in plot.options
+    )
     dots = dots_for(traces, is_revealed="reveal" in plot.options)
     traces = [*behind, *(with_bands(traces) if plot.options.get("band") else traces), *dots]
     layout = {key: value for key, value in layout.items() if key not in ("width", "height")}

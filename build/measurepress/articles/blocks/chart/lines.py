@@ -23,7 +23,6 @@ from measurepress.articles.blocks.chart.text import label_text
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values.rows import Rows
 from measurepress.articles.values.runs import describe
-from measurepress.articles.values.wording import show
 from measurepress.measuring.imports.columns import Column, Columns
 
 FEWEST_STRETCHES, MOST_STRETCHES = 150, 700  # into which a thinned line is cut; a wide chart has 700 pixels
@@ -160,12 +159,9 @@ class _Chart:
         rows = [row for line in lines for row in self._rows(line, options, made)]
         notes = self._notes(lines)
         if len(rows) < before:
-            counts = {"shown": show(len(rows)), "all": show(before)}
-            thinning = self.say(
-                "Of {all} points, {shown} are drawn: the highest and the lowest in each short stretch.",
-                **counts,
+            notes.append(
+                self.say("Long lines are thinned to the highest and lowest points of each short stretch.")
             )
-            notes.append(thinning)
             options["is_thinned"] = True
         return Worked(rows, [*self.carried, *made], options, notes)
 

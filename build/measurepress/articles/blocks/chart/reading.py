@@ -1,5 +1,6 @@
 """From a chart block in one state to its plot. This needs no Plotly unless it fails."""
 
+from functools import partial
 from typing import Any
 
 from measurepress.articles.blocks.chart.heatmaps import matrix_plot
@@ -9,12 +10,15 @@ from measurepress.articles.blocks.chart.tables import plot_of_table, refuse_unkn
 from measurepress.articles.blocks.chart.tex import in_unicode
 from measurepress.articles.blocks.chart.text import with_wording
 from measurepress.articles.blocks.data import DataBlock
+from measurepress.articles.memo import Memo
 from measurepress.articles.mistakes import Mistake, on_line
+from measurepress.articles.page import Page
 from measurepress.articles.values.rows import as_table
 from measurepress.articles.values.runs import read_uncertainty
 from measurepress.articles.values.scope import State
 from measurepress.articles.values.wording import is_number, kind_of, show
 from measurepress.articles.words import Words
+from measurepress.files import digest
 from measurepress.problems import suggest
 
 # Maps are left out: Plotly fetches their shapes and tiles from other hosts.
@@ -26,7 +30,7 @@ KINDS = (
 STATISTICS = ("spread", "uncertainty", "smooth")
 
 
-def read_plot(block: DataBlock, state: State, say: Words) -> Plot:
+def read_plot(block: DataBlock, state: State, page: Page) -> Plot:
     options = with_wording({key: block.setting(key, state) for key in block.settings if key not in OWN_KEYS})
     if "reveal" in block.settings:
         options["reveal"] = True
@@ -39,7 +43,7 @@ def read_plot(block: DataBlock, state: State, say: Words) -> Plot:
     with on_line(block.line_of("kind")):
         kind = "figure" if is_figure else _read_kind(kind)
     try:
-        return _plot_of(block, kind, data, options, _read_statistics(block, kind, state, say))
+        return _plot_of(block, kind, data, options, _read_statistics(block, kind, state, page.say), page.memo)
     except Mistake:
         # A misspelt option is the likelier cause. Only Plotly knows them all, so it is asked no sooner.
         from measurepress.articles.blocks.chart.express import refuse_unknown_options
@@ -49,7 +53,9 @@ def read_plot(block: DataBlock, state: State, say: Words) -> Plot:
         raise
 
 
-def _plot_of(block: DataBlock, kind: str, data: Any, options: dict[str, Any], wanted: Statistics) -> Plot:
+def _plot_of(
+    block: DataBlock, kind: str, data: Any, options: dict[str, Any], wanted: Statistics, memo: Memo
+) -> Plot:
     if kind == "imshow" and isinstance(data, list) and data and all(isinstance(row, list) for row in data):
         refuse_unknown_labels(block, options, ["x", "y", "color"])
         return matrix_plot(block, data, options)
@@ -59,7 +65,12 @@ def _plot_of(block: DataBlock, kind: str, data: Any, options: dict[str, Any], wa
         table = as_table(data, block.expression)
         if not table:
             raise Mistake("this chart has no rows to show")
-    return plot_of_table(block, kind, table, options, wanted)
+    make = partial(plot_of_table, block, kind, table, options, wanted)
+    if isinstance(table, list):
+        return make()
+    # A long log's curves take seconds, which an edit of the prose need not wait for.
+    columns = [(name, digest(column.values.tobytes()), column[1:]) for name, column in table.by_name.items()]
+    return memo.get(digest(repr((kind, columns, options, wanted)).encode()), make)
 
 
 def _read_labels(options: dict[str, Any]) -> None:
