@@ -58,7 +58,7 @@ class Shows(Fence):
 def block_of(node: Node) -> Block[Any] | None:
     if isinstance(node, Shows):
         return _output_block(node.name, node.counter)
-    return {CellCode: CELL_CODE, Folded: FOLDED, RichOutput: RICH}.get(type(node))
+    return OWN_BLOCKS.get(type(node))
 
 
 def waiting(node: Node, context: Context) -> Fragment:
@@ -140,6 +140,8 @@ def _text(node: Shows, context: Context) -> str:
     return f'<div class="{f"output {node.looks}".strip()}">{html}</div>'
 
 
-CELL_CODE = Block("code", _code)
-FOLDED = Block("folded cell", _folded)
-RICH = Block("rich output", _rich)
+OWN_BLOCKS: dict[type[Node], Block[Any]] = {
+    CellCode: Block("code", _code),
+    Folded: Block("folded cell", _folded),
+    RichOutput: Block("rich output", _rich),
+}

@@ -152,7 +152,7 @@ class Shell(InteractiveShell):
 
     def init_display_formatter(self) -> None:
         self.display_formatter = Formatter(parent=self)
-        self.configurables.append(self.display_formatter)
+        self.configurables.append(self.display_formatter)  # type: ignore[arg-type]
 
     def run(self, code: str) -> tuple[str, BaseException | None]:
         """Returns the file name that the cell's frames have, and its first error."""
