@@ -8,7 +8,9 @@ from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
-NO_INLINE_SCRIPT = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:"
+NO_INLINE_SCRIPT = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; font-src 'self' data:"
+)
 
 
 @cache

@@ -72,6 +72,8 @@ class Page:
         if fragment.chart:
             self.charts.append(fragment.chart)
         self.features.update(fragment.features)
+        if "<math" in fragment.html:  # from a formula, a label or a notebook's output
+            self.features.add("math")
         for asset in fragment.assets:
             self.assets[asset.name] = asset
         for name in fragment.theme_files:
