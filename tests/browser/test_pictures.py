@@ -76,6 +76,8 @@ def address(tmp_path_factory):
         files.append(project.write(f"content/{name}.svg", drawing).name)
     shown = "".join(f"```figure\nfile: {file}\nalt: {file}\n```\n\n![{file}]({file})\n\n" for file in files)
     project.write("content/a.md", f"# Pictures\n\n{shown}")
+    typed = svg(WORDS.format("")), svg(WORDS.format("") + '<path d="M0 9H9" stroke="currentColor"/>')
+    project.write("content/typed.md", "# Typed\n\n" + "\n\n".join(typed))
     project.ok("build")
     with host(project.root / "site", policy=f"{NO_INLINE_SCRIPT}; font-src 'self' data:") as address:
         yield address + "a.html"
@@ -117,3 +119,13 @@ def test_every_picture_has_dark_marks_on_a_light_ground_on_a_dark_page(visit, ad
         for picture in both:
             shades = picture.histogram()
             assert sum(shades[220:]) > 25_000 and sum(shades[:110]) > 60, name
+
+
+def test_a_drawing_in_the_text_gets_a_ground_or_else_light_letters(visit, address):
+    page = visit(address.replace("a.html", "typed.html"), color_scheme="dark")
+    grounded, themed = (
+        Image.open(io.BytesIO(each.screenshot())).convert("L").histogram()
+        for each in page.locator(".drawing svg").all()
+    )
+    assert sum(grounded[220:]) > 25_000 and sum(grounded[:60]) > 200
+    assert sum(themed[:60]) > 25_000 and sum(themed[200:]) > 200
