@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from measurepress.articles.article import Shown
 from measurepress.articles.markup.svg import size_of
-from measurepress.export.seals import png_chunk
 from measurepress.files import digest
 from measurepress.publishing.charts.easel import Easel
+from measurepress.publishing.charts.png import png_chunk
 from measurepress.publishing.chrome import PIXELS_PER_INCH, Tab
 from measurepress.publishing.covers import drawing_style
 from measurepress.publishing.site import Site

@@ -5,9 +5,9 @@ a file is current, and was not altered since, without drawing it again.
 """
 
 import re
-import zlib
 
 from measurepress.files import digest
+from measurepress.publishing.charts.png import png_chunk
 
 PNG_END_BYTES = 12
 MARK = rb"%measurepress \w{20}\n|\0\0\0.tEXtmeasurepress\0\w{20}...."
@@ -24,7 +24,3 @@ def sealed(data: bytes, key: str) -> bytes:
 
 def has_seal(data: bytes, key: str) -> bool:
     return sealed(re.sub(MARK, b"", data, flags=re.DOTALL), key) == data
-
-
-def png_chunk(kind: bytes, data: bytes) -> bytes:
-    return len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4)
