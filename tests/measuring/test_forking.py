@@ -4,9 +4,12 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
+from contextlib import ExitStack
 
 from measurepress import measuring
 from measurepress.measuring.running import launcher
+from measurepress.measuring.running.gpus import Gpus
 from measurepress.project import open_project
 
 
@@ -31,6 +34,7 @@ def test_points_share_no_state_and_train_as_a_fresh_process_does(project):
         def measure(repeat):
             left = [len(seen), hasattr(torch, "mark"), os.environ.get("SLURM_MARK"), torch.get_default_dtype() is torch.float64]
             draws = [random.random(), numpy.random.rand(), torch.rand(1).item(), shared_library.own.random()]
+            draws += [shared_library.unseeded.random(), shared_library.unseeded.spawn(1)[0].random()]
             torch.manual_seed(0)
             model = torch.nn.Linear(4, 1)
             optimiser = torch.optim.Adam(model.parameters())
@@ -38,15 +42,18 @@ def test_points_share_no_state_and_train_as_a_fresh_process_does(project):
                 (loss := model(torch.randn(8, 4)).square().mean()).backward()
                 optimiser.step()
             seen.append(1); torch.mark = os.environ["SLURM_MARK"] = "1"; torch.set_default_dtype(torch.float64)
-            return {"left": left, "draws": draws, "loss": loss.item(), "imported_by": shared_library.process}
+            return {"left": left, "seeded": shared_library.seeded.random(), "draws": draws, "loss": loss.item(), "imported_by": shared_library.process}
         """,
     )
-    installed = library(project, "import os, random\nown, process = random.Random(), os.getpid()")
+    generators = "own, unseeded, seeded = random.Random(), default_rng(), default_rng(0)"
+    imports = "import os, random\nfrom numpy.random import default_rng"
+    installed = library(project, f"{imports}\n{generators}\nprocess = os.getpid()")
     project.build("-j1", env=installed)
     points = values(project)
     assert len({point["imported_by"] for point in points}) == 1
     assert [point["left"] for point in points] == [[0, False, None, False]] * 3
-    assert len({draw for point in points for draw in point["draws"]}) == 12
+    assert len({draw for point in points for draw in point["draws"]}) == 18
+    assert len({point["seeded"] for point in points}) == 1
     fresh = [sys.executable, "-Bc", "import m; print(m.measure(0)['loss'])"]
     loss = subprocess.check_output(fresh, cwd=project.root / "measure", env=os.environ | installed)
     assert {point["loss"] for point in points} == {float(loss)}
@@ -114,3 +121,12 @@ def test_points_side_by_side_get_the_gpus_in_turn(project):
     for chosen, expected in {None: ["0", "1"], "3,5": ["3", "5"], "3": ["3", "3"]}.items():
         project.build("--force", "-j2", env=machine | ({"CUDA_VISIBLE_DEVICES": chosen} if chosen else {}))
         assert sorted(point["gpu"] for point in values(project)) == expected
+
+
+def test_processes_that_share_a_machine_take_different_gpus(monkeypatch, tmp_path):
+    """As two of a cluster's workers do."""
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,6")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with ExitStack() as stack:
+        lent = [stack.enter_context(Gpus().lend(has_company=True)) for _ in range(4)]
+    assert [each["CUDA_VISIBLE_DEVICES"] for each in lent] == ["4", "6", "4", "6"]

@@ -9,8 +9,10 @@ from pathlib import Path
 
 from measurepress import measuring
 from measurepress.measuring.freshness import Measurements, Status
+from measurepress.measuring.imports.matching import find_matches
 from measurepress.measuring.results import Result
 from measurepress.measuring.running.snapshot import project_files
+from measurepress.measuring.scripts import Script
 from measurepress.measuring.storage import checkpoints
 from measurepress.measuring.tolerance import Rule, pairs
 from measurepress.measuring.tracking.memos import Memos
@@ -30,7 +32,11 @@ def rerun_and_compare(
     stored = measuring.assess(project, any_environment=True)
     if stored.problems:
         raise ProblemsFound(*stored.problems)
-    names = measuring.select(stored, options.names)
+    names = [
+        name
+        for name in measuring.select(stored, options.names)
+        if _can_run(stored.statuses[name].script, project)
+    ]
     if cause := next(iter(measuring.assess(project).stale.values()), ""):
         print(f"Comparing with the stored results, although {cause}")
     with tempfile.TemporaryDirectory(prefix="measurepress-") as folder:
@@ -41,7 +47,7 @@ def rerun_and_compare(
             print(
                 f"{outside[0]} is a memo outside the project, and is only read back; delete it to remake it."
             )
-        measuring.refresh(scratch, options._replace(force=True))
+        measuring.refresh(scratch, options._replace(names=tuple(names), force=bool(names)))
         new = measuring.refresh(scratch, options._replace(names=()))  # so that no claim mixes two runs
         problems, moved = [], set[str]()
         for name, status in stored.statuses.items():
@@ -49,9 +55,20 @@ def rerun_and_compare(
                 status.script.upstream
             ):
                 moved.add(name)
-            if name in names or new.results[name].value != stored.results[name].value:
+            if name in names or _values(new.statuses[name]) != _values(status):
                 problems += _compare(status, new.statuses[name], Rule(status.script, name not in moved))
         yield scratch, new.results, problems
+
+
+def _can_run(script: Script, project: Project) -> bool:
+    if script.kind == "import" and not find_matches(project.root, script.declared["path"]):
+        print(f"{script.name}: its logs are not here, so the stored table stands")
+        return False
+    return True
+
+
+def _values(status: Status) -> dict[str, object]:
+    return {point: run.value for point, run in status.runs.items()}
 
 
 def _hardware(status: Status) -> dict[str, object]:

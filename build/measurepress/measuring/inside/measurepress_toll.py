@@ -7,6 +7,7 @@ import os
 AUDIT_EVENT = 0.2e-6
 PYTHON_CALL = 15e-6  # one that the tracer looks into
 SYSTEM_CALL = 60e-6  # one that the kernel reports
+START = 5e-3  # of a Python, which loads the tracer
 SOURCE_BYTE = 1e-6  # to compile, since the project's bytecode is refused
 
 seconds: "memoryview[float]" = memoryview(bytearray(8)).cast("d")

@@ -17,6 +17,7 @@ if (_hidden := PathFinder.find_spec("sitecustomize", _elsewhere)) and _hidden.lo
 
 if measurepress_notes.notes_file:
     measurepress_toll.share_in(f"{measurepress_notes.notes_file}.toll")
+    measurepress_toll.seconds[0] += measurepress_toll.START
     measurepress_wrappers.install()
     measurepress_clocks.install()
     measurepress_tracer.install()

@@ -75,7 +75,7 @@ class Cluster:
         remote = self.client.submit(
             _run_on_worker, parcel, archives, key=f"{job.script.name}-{uuid.uuid4().hex}"
         )
-        return self._threads.submit(_collect, job, remote, work, say)
+        return self._threads.submit(_collect, job, remote, self.project.root, work, say)
 
     def end(self, work: Path) -> None:
         """Dask cannot stop a task that has begun. `close` ends the points on each worker."""
@@ -149,9 +149,9 @@ def _is_listening(address: str) -> bool:
     return True
 
 
-def _collect(job: Job, remote: Any, work: Path, say: Callable[[str], None]) -> Outcome:
+def _collect(job: Job, remote: Any, root: Path, work: Path, say: Callable[[str], None]) -> Outcome:
     try:
-        outcome, log, files = remote.result()
+        outcome, log, files, saved = remote.result()
     except (Exception, CancelledError) as error:  # whatever a worker raised, or the loss of the cluster
         reason = " ".join(f"{type(error).__name__}: {error}".split())[:300]
         advice = "each worker needs this version of measurepress"
@@ -161,6 +161,7 @@ def _collect(job: Job, remote: Any, work: Path, say: Callable[[str], None]) -> O
     for line in log:
         say(line)
     zipfile.ZipFile(io.BytesIO(files)).extractall(work)
+    zipfile.ZipFile(io.BytesIO(saved)).extractall(root)
     return outcome
 
 
@@ -175,7 +176,8 @@ def _zip(root: Path, files: Iterable[Path]) -> bytes:
 _runners: dict[str, Runner] = {}  # on a worker, by session: its tasks have no other way to share one
 
 
-def _run_on_worker(parcel: _Parcel, archives: dict[str, bytes]) -> tuple[Outcome, list[str], bytes]:
+def _run_on_worker(parcel: _Parcel, archives: dict[str, bytes]) -> tuple[Outcome, list[str], bytes, bytes]:
+    """With the log, the run's files, and what a notebook saved in content/."""
     if parcel.version != _own_version():
         raise RuntimeError("version mismatch: a worker has another measurepress")
     worker = distributed.get_worker()
@@ -194,7 +196,13 @@ def _run_on_worker(parcel: _Parcel, archives: dict[str, bytes]) -> tuple[Outcome
         runner = _runners.setdefault(parcel.session, Runner(Fingerprints(project), Launcher(project), cores))
         outcome = runner.run(job, Path(name), log.append)
         files = (file for folder in ("files", "attached") for file in Path(name, folder).rglob("*"))
-        return outcome, list(log), _zip(Path(name), filter(Path.is_file, files))
+        saved = (root / subject for subject in outcome.inputs.written if subject.startswith("content/"))
+        return (
+            outcome,
+            list(log),
+            _zip(Path(name), filter(Path.is_file, files)),
+            _zip(root, filter(Path.is_file, saved)),
+        )
 
 
 def _slots_on_this_host(worker: Any) -> int:

@@ -24,12 +24,9 @@ class Machines(Protocol):
 
 
 class ThisMachine:
-    def __init__(
-        self, fingerprints: Fingerprints, jobs: int | None, launcher: Launcher | None = None
-    ) -> None:
+    def __init__(self, fingerprints: Fingerprints, jobs: int | None, launcher: Launcher) -> None:
         self.cores = count_cores()
         self.slots = jobs or self.cores
-        self._owns, launcher = not launcher, launcher or Launcher(fingerprints.project)
         self._launcher, self._runner = launcher, Runner(fingerprints, launcher, self.cores)
         self._threads = ThreadPoolExecutor(self.slots)
 
@@ -41,5 +38,3 @@ class ThisMachine:
 
     def close(self) -> None:
         self._threads.shutdown()
-        if self._owns:
-            self._launcher.close()

@@ -7,6 +7,29 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from measurepress.measuring.tracking.trace import Trace
+from measurepress.project import Project
+
+
+def made_by(trace: Trace, project: Project) -> list[str]:
+    """What a run newly made, apart from logs that it appends to and what libraries keep elsewhere.
+
+    There are none if it removed a file that was there before, since a new one may be that file renamed.
+    """
+    written = {path: touch for path, touch in trace.touched.items() if trace.is_written(path)}
+    if any(touch.verbs.get("write") and not touch.now for touch in written.values()):
+        return []
+    inside, ours = os.path.join(project.root, ""), os.path.join(project.cache_dir, "work", "")
+    return [
+        path
+        for path, touch in written.items()
+        if (path.startswith(inside) or touch.by_own_code) and not path.startswith(ours)
+        if not any(touch.before_writing().values())
+        and not touch.verbs.get("write")
+        and "append" not in touch.verbs
+        if touch.verbs.keys() != {"write", "append to nothing"} and "__pycache__" not in path
+    ]
+
 
 @contextmanager
 def set_aside(made: Iterable[str], work: Path) -> Iterator[None]:
@@ -23,7 +46,7 @@ def set_aside(made: Iterable[str], work: Path) -> Iterator[None]:
     aside = {path: work / f"aside-{number}" for number, path in enumerate(set(paths) - set(folders))}
     for path, place in aside.items():
         with suppress(OSError):
-            os.rename(path, place)
+            shutil.move(path, place)
     for folder in folders:
         with suppress(OSError):
             os.rmdir(folder)
@@ -36,11 +59,11 @@ def set_aside(made: Iterable[str], work: Path) -> Iterator[None]:
         for path, place in aside.items():
             if not os.path.lexists(path):
                 with suppress(OSError):
-                    os.rename(place, path)
+                    shutil.move(place, path)
 
 
 class Turns:
-    """Many threads may have a turn together. One that wants its turn alone goes before any that come later."""
+    """Threads may have their turn together. One that wants it alone goes before any that come later."""
 
     def __init__(self) -> None:
         self._together = self._wanting_alone = 0

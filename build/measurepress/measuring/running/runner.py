@@ -13,7 +13,7 @@ from measurepress.measuring.running.jobs import Job, Outcome
 from measurepress.measuring.running.launcher import Ending, Launcher
 from measurepress.measuring.running.libraries import versions_of
 from measurepress.measuring.running.processes import Python, Say
-from measurepress.measuring.running.repeats import Turns, set_aside
+from measurepress.measuring.running.repeats import Turns, made_by, set_aside
 from measurepress.measuring.running.timings import Watched, needs_plain_run
 from measurepress.measuring.storage.checkpoints import manifest_of
 from measurepress.measuring.storage.runs import Run
@@ -41,15 +41,23 @@ class Runner:
                 trace = read_trace(ending.notes)
                 if not self._needs_plain_run(job, work, ending, trace):
                     return self._conclude(job, work, ending, trace, started)
-            say("it returns a time or a size, so it runs once more without being watched")
-            is_shy = job.script.declared.get("ALONE") is not False
-            with self._turns.alone() if is_shy else self._turns.together():
-                environment = (replace(job, threads=self._cores) if is_shy else job).environment
-                with set_aside(self._made(trace), work):
-                    plain = self.launcher.run_plain(
-                        Python(self.project.root, job.script, environment), work, say
-                    )
-                return self._conclude(job, work, plain, trace, started)
+            return self._run_plain(job, work, say, trace, ending, started)
+
+    def _run_plain(
+        self, job: Job, work: Path, say: Say, trace: Trace, watched: Ending, started: int
+    ) -> Outcome:
+        """The watched run gives the inputs, and this one the values."""
+        say("it returns a time or a size, so it runs once more without being watched")
+        is_alone = job.script.declared.get("ALONE") is not False
+        python = Python(
+            self.project.root,
+            job.script,
+            (replace(job, threads=self._cores) if is_alone else job).environment,
+        )
+        with self._turns.alone() if is_alone else self._turns.together():
+            with set_aside(made_by(trace, self.project), work):
+                ending = self.launcher.run_plain(python, work, say)
+            return self._conclude(job, work, ending, read_trace(watched.notes), started)
 
     def _watch(self, job: Job, work: Path, say: Say) -> Ending:
         python = Python(self.project.root, job.script, job.environment)
@@ -61,7 +69,7 @@ class Runner:
             return ending
         say(f"{ending.hindrance}, so it starts again with only Python's own reads watched")
         self._hindered.add(job.script.name)
-        with set_aside(self._made(read_trace(ending.notes)), work):
+        with set_aside(made_by(read_trace(ending.notes), self.project), work):
             return self.launcher.run_watched(without_kernel, work, say)
 
     def _needs_plain_run(self, job: Job, work: Path, ending: Ending, trace: Trace) -> bool:
@@ -71,19 +79,6 @@ class Runner:
         return "error" not in reply and needs_plain_run(
             Watched(job.script, work / "notes", reply["seconds"], reply["process"], trace.paths("code"))
         )
-
-    def _made(self, trace: Trace) -> list[str]:
-        """The new files in the project. None if it removed an old one, which it may have renamed."""
-        written = {path: touch.verbs for path, touch in trace.touched.items() if trace.is_written(path)}
-        if any(verbs.get("write") and not os.path.lexists(path) for path, verbs in written.items()):
-            return []
-        inside, ours = os.path.join(self.project.root, ""), os.path.join(self.project.cache_dir, "work", "")
-        return [
-            path
-            for path, verbs in written.items()
-            if path.startswith(inside) and not path.startswith(ours) and "__pycache__" not in path
-            if not next(iter(verbs.values())) and verbs.keys() != {"write", "append to nothing"}
-        ]
 
     def _conclude(self, job: Job, work: Path, ending: Ending, trace: Trace, started: int) -> Outcome:
         given = [job.params, job.arguments]
@@ -152,7 +147,8 @@ def describe_failure(job: Job, reply: dict[str, Any], root: Path) -> tuple[Probl
     """With the traceback, if that helps."""
     path, line = job.script.path, job.script.return_line
     if reply.get("place"):
-        path, line = Path(os.path.relpath(reply["place"][0], root)).as_posix(), reply["place"][1]
+        file, line = Path(reply["place"][0]), reply["place"][1]
+        path = (Path(os.path.relpath(file, root)) if file.drive == root.drive else file).as_posix()
     if reply.get("breakpoint"):
         axes = (
             f"{axis}={value if isinstance(value, str) else json.dumps(value)}"

@@ -163,8 +163,7 @@ class Schedule:
 
     def _finish(self, job: Job, outcome: Outcome, folder: Path) -> None:
         name, status = job.script.name, self.open[job.script.name]
-        if job.script.kind != "import":
-            outcome = self.recorder.record(job, outcome)
+        outcome = self.recorder.record(job, outcome)
         if outcome.run:
             checkpoints.keep_files(self.project, name, outcome.run, folder)
             status.runs[label(job.params)], status.unsaved = outcome.run, "it has new points"
