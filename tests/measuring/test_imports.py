@@ -109,6 +109,7 @@ UNREADABLE = {
     "a.json: this JSON is not a table": "[1, 2]",
     "a.parquet: this is not a whole Parquet file": "PAR1",
     "a.tsv; fetch the file with 'git lfs pull'": "version https://git-lfs.github.com/spec/v1\nsize 9\n",
+    "a.csv: some rows have no 'method'": "method,step,loss\nridge,1,4\n,2,3\nplain,1,5\n,2,4\n",
     "a.csv holds none": "step,loss\n",
     "a.xlsx; it reads CSV": "",
 }
@@ -152,6 +153,7 @@ def test_several_runs_in_one_file_are_not_taken_for_one_that_was_resumed(publish
         ]
         rows = publisher.table("all.csv", "\n".join([f"{header},step,loss", *lines, ""]))
         assert [f"{row[header]},{row['step']},{float(row['loss'])}" for row in rows] == lines
+    assert len(publisher.table("sizes.csv", "step,error\n0.1,5\n0.1,6\n")) == 2
     assert len(publisher.table("finals.csv", "lr,step,acc\n0.1,100,0.5\n0.2,100,0.6\n0.3,100,0.7\n")) == 3
 
 
@@ -206,6 +208,7 @@ def test_a_panel_of_weights_and_biases_gets_a_row_for_each_run_and_step(publishe
 def test_events_of_a_run_that_was_resumed_and_is_still_being_written(publisher):
     publisher.events("logs/s0", [("loss", 1, 0.1), ("loss", 2, 9), ("acc", 2, 0.0), ("loss", 3, 9)])
     file = publisher.events("logs/s0", [("loss", 2, 0.7), ("loss", 3, math.nan), ("loss", 4, 9)], started=2)
+    publisher.write("logs/s0.json", '{"batch": 8}')
     whole = file.read_bytes()
     file.write_bytes(whole[:-7])
     assert publisher.table("logs/s{seed}") == [
@@ -213,6 +216,7 @@ def test_events_of_a_run_that_was_resumed_and_is_still_being_written(publisher):
         {"seed": 0, "step": 2, "loss": 0.7, "acc": 0},
         {"seed": 0, "step": 3, "loss": None, "acc": None},
     ]
+    assert "logs 2 steps again" in publisher.said
     assert "jane-laptop" not in publisher.project.read("measure/results/runs.json")
     file.write_bytes(whole.replace(b"loss", b"lost", 1))
     assert "is damaged at byte" in publisher.error("logs/s{seed}")
@@ -294,6 +298,14 @@ def test_a_long_table_loses_no_digit_and_works_like_a_short_one(publisher):
     assert "runs = a table of 52000 rows" in publisher.run("values")
     publisher.write("content/a.md", "# A\n\n```table\ndata: runs\n```")
     assert "52,000 rows is too long to show" in publisher.run("build", status=1)
+
+
+def test_columns_drops_idle_steps_but_no_run(publisher):
+    log = "seed,host,step,loss,acc\n0,jane,1,3,\n0,jane,2,2,0.5\n1,jane,1,3,\n1,jane,2,2,\n"
+    assert publisher.table("a.csv", log, columns=["acc"]) == [
+        {"step": 2, "seed": 0, "acc": 0.5},
+        {"step": 1, "seed": 1, "acc": None},
+    ]
 
 
 def test_too_much_is_refused_with_a_way_to_narrow_it(publisher, monkeypatch):

@@ -19,6 +19,7 @@ from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.util.tensor_util import make_ndarray
 
 from measurepress.measuring.imports.cells import NOT_A_NUMBER, Unreadable
+from measurepress.measuring.imports.logs import repeats
 
 # A record is its length, the checksum of that, the event, and the checksum of that.
 HEAD, TAIL = struct.Struct("<QI"), struct.Struct("<I")
@@ -39,8 +40,7 @@ class Curve:
     def series(self) -> Any:
         values = numpy.array(self.values, self.kind)
         values[numpy.isnan(values)] = NOT_A_NUMBER
-        series = pandas.Series(values, numpy.array(self.steps))
-        return series[~series.index.duplicated(keep="last")]
+        return pandas.Series(values, numpy.array(self.steps))
 
 
 def count_events(file: Path) -> int:
@@ -58,11 +58,16 @@ def read_events(top: Path, files: list[Path], say: Callable[[str], None]) -> Any
     for file in files:
         _read_file(file, folders.setdefault(file.parent, defaultdict(Curve)), say)
     logged = {folder: curves for folder, curves in folders.items() if curves}
-    columns = {}
+    columns, repeated = {}, set[int]()
     for folder, curves in logged.items():
         within = folder.relative_to(top).parts if len(logged) > 1 else ()
         for tag, curve in curves.items():
-            columns["/".join([*within, "step (logged)" if tag == "step" else tag])] = curve.series()
+            series = curve.series()
+            latest = series[~series.index.duplicated(keep="last")]
+            repeated.update(series.index[series.to_numpy() != latest.loc[series.index].to_numpy()])
+            columns["/".join([*within, "step (logged)" if tag == "step" else tag])] = latest
+    if repeated:
+        say(repeats(len(repeated)))
     if len(logged) > 1:
         say(f"its events are in {len(logged)} folders, so it has columns such as '{list(columns)[-1]}'")
     if not columns:

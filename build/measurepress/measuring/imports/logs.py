@@ -50,7 +50,9 @@ def _from_panel(frame: Any) -> Any:
 
 
 def is_log(frame: Any) -> bool:
-    return STEP in frame and is_numeric(frame[STEP]) and bool(frame[STEP].notna().any())
+    """Steps are counted. A `step` of 0.1 is a setting."""
+    steps = frame[STEP].dropna() if STEP in frame and is_numeric(frame[STEP]) else None
+    return steps is not None and len(steps) > 0 and bool((steps % 1 == 0).all())
 
 
 def joined(pieces: dict[str, Any]) -> Any:
@@ -73,16 +75,30 @@ def by_step(frame: Any, say: Callable[[str], None]) -> Any:
     """Rows of one step become one, in which the later value of each metric wins."""
     if not is_log(frame) or (frame[STEP].is_monotonic_increasing and frame[STEP].is_unique):
         return frame
-    keys = _telling_columns(frame)
     stepless, logged = frame[frame[STEP].isna()], frame[frame[STEP].notna()]
+    keys = _telling_columns(logged)
     replaced = _replaced(logged, [*keys, STEP])
     if replaced and _are_results(frame, keys):
         return frame
     if replaced:
-        say(f"it logs {replaced:,} step{'s' * (replaced > 1)} again, as a resumed run does; later values win")
+        _refuse_unnamed_runs(logged, keys)
+        say(repeats(replaced))
     runs = logged.groupby(keys, sort=False).ngroup() if keys else logged[STEP] * 0
     merged = logged.groupby([runs.to_numpy(), logged[STEP].to_numpy()]).last()
     return pandas.concat([merged, stepless], ignore_index=True) if len(stepless) else merged
+
+
+def repeats(steps: int) -> str:
+    return f"it logs {steps:,} step{'s' * (steps > 1)} again, as a resumed run does; later values win"
+
+
+def _refuse_unnamed_runs(frame: Any, keys: list[str]) -> None:
+    """A spreadsheet may name a method only in the first of its rows."""
+    start = frame[frame[STEP] == frame[STEP].min()]
+    for name in frame.columns[frame.isna().any()]:
+        is_label = RUN_NAME.fullmatch(name) or not is_numeric(frame[name])
+        if is_label and start.duplicated([*keys, STEP]).any() and start[name].dropna().map(str).nunique() > 1:
+            raise Unreadable(f"some rows have no '{name}', so its runs cannot be told apart; fill them in")
 
 
 def _telling_columns(frame: Any) -> list[str]:
@@ -122,8 +138,14 @@ def _replaced(frame: Any, keys: list[str]) -> int:
     return int((groups.min() < groups.max()).any(axis=1).sum()) if metrics else 0
 
 
-def naming_columns(frame: Any) -> list[str]:
-    """Those that say where in which run a row stands."""
+def narrowed(frame: Any, wanted: list[str]) -> Any:
+    """A log keeps what says where in which run a row stands, and only the steps that have a wanted value."""
     if not is_log(frame):
-        return []
-    return [*(name for name in _telling_columns(frame) if name == "run" or frame[name].nunique() > 1), STEP]
+        return frame[[name for name in frame if name in wanted]]
+    naming = [name for name in _telling_columns(frame) if name == "run" or frame[name].nunique() > 1]
+    frame = frame[[name for name in frame if name in (*wanted, *naming, STEP)]]
+    has_value = frame.drop(columns=[*naming, STEP]).notna().any(axis=1)
+    is_first = ~frame.duplicated(naming) if naming else numpy.arange(len(frame)) == 0
+    # A run without any such value keeps one row, so that a page can say that it is missing.
+    runs = [frame[name] for name in naming] or numpy.zeros(len(frame))
+    return frame[has_value | (is_first & ~has_value.groupby(runs).transform("any"))]

@@ -50,7 +50,8 @@ def find_matches(root: Path, pattern: str) -> list[Match]:
         files = _event_files(path) if path.is_dir() else [path]
         if form and (files := [file for file in files if not _is_pointer(file)]):
             matches.append(Match(path, _filled(pattern, parts), parts, form, files))
-    return matches
+    folders = [match for match in matches if match.path.is_dir()]
+    return folders or matches  # A file beside the runs' folders, such as seed0.json, is not a run.
 
 
 def find_paths(root: Path, pattern: str) -> list[tuple[Path, dict[str, str]]]:

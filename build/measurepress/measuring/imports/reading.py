@@ -1,7 +1,6 @@
 """Reads the files of an import into one table. It runs in the build's own process."""
 
 import json
-import math
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -14,8 +13,8 @@ import numpy
 import pandas
 
 from measurepress.measuring.imports import logs, records
-from measurepress.measuring.imports.cells import Unreadable, is_numeric
-from measurepress.measuring.imports.columns import MAX_WHOLE, Column, Columns
+from measurepress.measuring.imports.cells import Unreadable, column_of
+from measurepress.measuring.imports.columns import Column, Columns
 from measurepress.measuring.imports.delimited import read_delimited
 from measurepress.measuring.imports.freshness import inputs_of
 from measurepress.measuring.imports.matching import (
@@ -98,10 +97,10 @@ class Import:
         whole = pandas.concat([frame for frame in frames if len(frame)], ignore_index=True)
         run_of_row = numpy.repeat(range(len(frames)), lengths)
         by_path = pandas.DataFrame(sorted(runs), columns=names)
-        columns = {name: _column(by_path[name]).taken(run_of_row) for name in names}
+        columns = {name: column_of(by_path[name]).taken(run_of_row) for name in names}
         columns |= self._from_run_names(whole)
         own = sorted(whole, key=lambda name: name != logs.STEP) if logs.is_log(whole) else whole
-        return Columns(columns | {name: _column(whole[name]) for name in own if name not in columns})
+        return Columns(columns | {name: column_of(whole[name]) for name in own if name not in columns})
 
     def _run(self, matches: list[Match], parts: dict[str, Any]) -> Any:
         pieces = {}
@@ -115,11 +114,8 @@ class Import:
             filled = {name: frame for name, frame in pieces.items() if len(frame)}
             frame = logs.by_step(logs.joined(filled), say) if filled else pandas.DataFrame()
         self.offered |= dict.fromkeys(frame)
-        if wanted := self.script.declared.get("columns"):
-            kept = (*wanted, *logs.naming_columns(frame))
-            frame = frame[[name for name in frame if name in kept]]
-            frame = frame.dropna(how="all", subset=[name for name in wanted if name in frame])
-        return frame
+        wanted = self.script.declared.get("columns")
+        return logs.narrowed(frame, wanted) if wanted else frame
 
     def _frame(self, match: Match, say: Say) -> Any:
         if match.format == "events":
@@ -141,7 +137,7 @@ class Import:
         if None in found:
             raise self.refusal(f"has the run '{runs[found.index(None)]}', which '{pattern}' does not match")
         parts = pandas.DataFrame(typed([each or {} for each in found]))
-        return {name: _column(parts[name]).taken(which) for name in parts}
+        return {name: column_of(parts[name]).taken(which) for name in parts}
 
     @contextmanager
     def _reading(self, match: Match) -> Iterator[Say]:
@@ -196,27 +192,3 @@ def _without_parts(frame: Any, parts: dict[str, Any], texts: dict[str, str]) -> 
                 f"its column '{name}' differs from the {{{name}}} in its path; rename the latter"
             )
     return frame.drop(columns=repeated)
-
-
-def _column(cells: Any) -> Column:
-    cells = cells.infer_objects()
-    if not is_numeric(cells) or (cells.dtype.kind != "f" and cells.abs().max() >= MAX_WHOLE):
-        return Column.of([_plain(cell) for cell in cells.astype(object).where(cells.notna(), None)])
-    values = cells.to_numpy("float32" if cells.dtype in ("float16", "float32") else float, copy=True)
-    values[~numpy.isfinite(values)] = numpy.nan
-    known = values[values == values]
-    return Column(values, is_whole=bool((known == known.round()).all() and (abs(known) < MAX_WHOLE).all()))
-
-
-def _plain(cell: Any) -> Any:
-    if isinstance(cell, str):
-        return cell if cell.isascii() else cell.encode(errors="replace").decode()  # JSON can hold half a pair
-    if isinstance(cell, numpy.ndarray | numpy.generic):
-        return _plain(cell.tolist())
-    if isinstance(cell, list | tuple):
-        return list(map(_plain, cell))
-    if isinstance(cell, dict):
-        return {_plain(name): _plain(item) for name, item in cell.items()}
-    if cell is None or isinstance(cell, int | float):
-        return None if isinstance(cell, float) and not math.isfinite(cell) else cell
-    return cell.isoformat() if hasattr(cell, "isoformat") else str(cell)
