@@ -102,10 +102,7 @@ def test_status_mentions_an_upgraded_library_and_a_notebook(project):
         assert project.build(env=installed) == ["m"] * (version == "1.0")
     assert "tiny-tools is now 2.0, and was 1.0 for m" in project.ok("status", env=installed).stdout
     project.write("measure/explore.ipynb", "{}")
-    assert (
-        "measure/explore.ipynb: a notebook is neither run nor made into a page; export it"
-        in project.ok().stdout
-    )
+    assert "measure/explore.ipynb: a notebook is not run here; move it to content/" in project.ok().stdout
 
 
 def test_a_result_says_nothing_of_its_owner(built):
@@ -159,7 +156,7 @@ def test_a_damaged_result_is_never_published(built, kind):
 
 
 def test_a_newer_format_is_refused_and_kept(built):
-    built.edit("measure/results/m.json", '"format": 2', '"format": 3')
+    built.edit("measure/results/m.json", '"format": ', '"format": 9')
     before = built.read("measure/results/m.json")
     assert "upgrade measurepress" in built.fails("measure", "--force")
     assert built.read("measure/results/m.json") == before

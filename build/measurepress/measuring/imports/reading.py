@@ -149,7 +149,7 @@ class Import:
         except RecursionError:
             raise ProblemsFound(Problem(path, 0, "this is nested too deeply to be a table")) from None
         except ModuleNotFoundError:
-            advice = "install it with pip install 'measurepress[logs]', or undo the change"
+            advice = "install it (pip install tensorboard google-crc32c pyarrow), or undo the change"
             raise self.refusal(f"must read {path}, which needs the extra 'logs'; {advice}") from None
 
     def _shown(self, path: Path) -> str:
