@@ -80,7 +80,7 @@ def test_every_fault_is_reported_in_one_run_and_the_site_stays(editor):
     editor.project.write("content/b.md", "{{ nope }}")
     editor.project.script("broken", "{'x': {1}}")
     errors = editor.errors(
-        "{{ speed.bset }} {{ broken.x }}\n[@nope]\n[x](gone.md)\n$\\nope$\n" + CHART % "size: s\ntext: t"
+        "{{ speed.bset }} {{ broken.x }}\n[@nope]\n[x](gone.md)\n$\\nope$\n" + CHART % "color: c\ntext: t"
     )
     places = [line.split(": ")[0] for line in errors.splitlines()]
     assert places == ["1", "2", "3", "4", "10", "11", "content/b.md:1", "measure/broken.py:3"]
