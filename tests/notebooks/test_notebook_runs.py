@@ -192,3 +192,11 @@ def test_a_site_without_notebooks_imports_none_of_their_code(project):
     imports = project.ok("build", env={"PYTHONPROFILEIMPORTTIME": "1"}, check=False).stderr
     assert "measurepress.articles.reading" in imports
     assert not re.search(r"\.notebooks\b|IPython", imports)
+
+
+def test_a_notebook_that_times_itself_shows_each_output_once(project):
+    project.write("content/a.ipynb", notebook("print('once')", "%time total = sum(range(9))"))
+    project.build()
+    printing, timing = project.value("a")["cells"]
+    assert printing == [printed("once\n")]
+    assert timing[0]["text"].count("Wall time") == 1

@@ -21,7 +21,7 @@ from measurepress.project import open_project
 
 def name_of(source: str, taken: Collection[str]) -> str:
     """content/blog/post.ipynb is "blog.post". It keeps its suffix if another measurement has that name."""
-    whole = source.replace("/", ".")
+    whole = re.sub(r"[^\w.-]+", "-", source.replace("/", ".")).lstrip("-")  # Readers type it in a command.
     stem = whole.rpartition(".")[0]
     return whole if stem.casefold() in map(str.casefold, taken) else stem
 
@@ -42,6 +42,7 @@ def read_measurement(file: Path, source: str, others: Collection[str], drafts: b
         "marks": list(_marks(cells)),
         "wanted": variables_named(notebook, others),
     }
+    declared |= _inputs(cells)
     uses, line = measurements_loaded(notebook, others), cells[0].line
     return Script(name_of(source, others), path, "notebook", line, line, uses, declared=declared)
 
@@ -49,6 +50,12 @@ def read_measurement(file: Path, source: str, others: Collection[str], drafts: b
 def _for_the_run(cell: Cell) -> dict[str, Any]:
     errors = [output for output in cell.saved if output.get("output_type") == "error"]
     return {"code": cell.text, "line": cell.line, "may_raise": cell.is_on("error"), "saved_errors": errors}
+
+
+def _inputs(cells: list[Cell]) -> dict[str, list[str]]:
+    """What a line such as `INPUTS = ["data/*.bin"]` declares, as it does in a script."""
+    lists = [each for cell in cells for each in re.findall(r"(?m)^INPUTS *= *\[([^\[\]]*)\]", cell.text)]
+    return {"INPUTS": re.findall(r"""["']([^"'\n]+)["']""", lists[-1])} if lists else {}
 
 
 def _marks(cells: list[Cell]) -> Iterator[str]:

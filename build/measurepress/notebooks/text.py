@@ -17,6 +17,7 @@ WARNING = regex(
     r"(?m)^(?:[A-Za-z]:)?[^\s:][^:\n]*:\d+: "
     r"(\w*(?:Warning|Deprecation)\w*: .*(?:\n(?!  |\S+:\d+: ).+)*)(?:\n+  .*)?"
 )
+FIRST_USE = "Matplotlib is building the font cache; this may take a moment.\n"
 ADDRESS = regex(r" at 0x[0-9A-Fa-f]{6,16}\b")
 CELL_FILE = regex(r"<ipython-input-\d+-\w+>|[^\s\"'(]*ipykernel_\d+[/\\]\d+\.py")
 # Outputs that were saved on another machine name its author's home.
@@ -34,7 +35,7 @@ def as_published(text: str, is_message: bool = False) -> str:
     text = CELL_FILE.sub("<cell>", text) if "ipy" in text else text
     if is_message:
         text = _own_host().sub("<host>", WARNING.sub(r"\1", text))
-        text = LIBRARIES.sub("", text)
+        text = LIBRARIES.sub("", text).replace(FIRST_USE, "")
     return without_home(ADDRESS.sub("", UNPRINTABLE.sub("", text)))
 
 

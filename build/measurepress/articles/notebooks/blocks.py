@@ -43,6 +43,7 @@ class Shows(Fence):
     """An output. Its name is "figure", "chart", "table", or "output" for text."""
 
     content: str | Frame = field(default="", kw_only=True)
+    source: str = field(default="", kw_only=True)  # the end of its cell, by which reports of changes name it
     looks: str = field(default="", kw_only=True)
     counter: str = field(default="", kw_only=True)  # as a block's, if it is numbered
 
@@ -97,7 +98,7 @@ def _output_block(name: str, counter: str) -> Block[Shows]:
 
 def _output(node: Shows, context: Context) -> Fragment:
     page, needs = context.page, context.scope.needs("_output")
-    name = page.anchors.labels.setdefault(node, "") or page.say("Output")
+    name = page.anchors.labels.setdefault(node, "") or node.source
     if node.name in ("figure", "chart"):
         if node.name == "figure" and not node.children:
             node.fields.setdefault("alt", Field(node.line, page.say("A picture that the notebook drew")))

@@ -54,6 +54,8 @@ class CellReader:
         if not cell.is_on("include", default=True):
             return []
         shown = [self._node(output) for output in published(cell, outputs)]
+        for node in shown:
+            node.source = cell.lines[-1].strip()[:60]
         is_labelled = self._caption(shown, "fig", ("figure", "chart")) | self._caption(
             shown, "tbl", ("table",)
         )

@@ -39,8 +39,9 @@ def run_notebook(request: dict[str, Any]) -> dict[str, Any]:
     first_lines: dict[str, int] = {}  # by the file name of a cell's frames
     with shell.outputs.caught():
         for done, cell in enumerate(declared["cells"], 1):
-            notes.note_moment()
-            notes.note("cell", declared["marks"][done], again=True)
+            if notes.notes_file:  # A memo that is written from now on stands for the cells so far.
+                notes.note_moment()
+                notes.note("cell", declared["marks"][done], again=True)
             name, error = shell.run(cell["code"])
             first_lines[name] = cell["line"]
             if error:

@@ -16,7 +16,7 @@ from measurepress_cells import run_notebook
 
 from measurepress.notebooks.reading import read_notebook
 
-sys.path.pop()
+sys.path[-1] = notes.HERE  # for the shell, which is imported once the notebook's folder has taken its place
 
 # Libraries read these as they load, which may be in the host.
 os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
@@ -28,7 +28,8 @@ NEEDS_NO_SHELL = re.compile(
 
 
 def opening(path: str) -> str:
-    notes.note("excused", path, again=True)  # Only its code counts, and the build marks that itself.
+    if notes.notes_file:  # Only its code counts, and the build marks that itself.
+        notes.note("excused", path, again=True)
     cells = read_notebook(path, Path(path).read_bytes()).running
     lines = (line.partition("#")[0].rstrip() for cell in cells for line in cell.lines)
     statements = (line for line in lines if line and not line.startswith("%matplotlib"))

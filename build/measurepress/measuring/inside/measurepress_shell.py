@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -131,7 +132,7 @@ class Shell(InteractiveShell):
     compile: Compiler
 
     @classmethod
-    def start(cls, folder: Path) -> "Shell":
+    def start(cls, work: Path) -> "Shell":
         """With none of this user's own profile, which another machine would not have."""
         config = Config()
         config.HistoryManager.enabled = False
@@ -142,8 +143,10 @@ class Shell(InteractiveShell):
             "displayhook_class": ResultHook,
             "compiler_class": Compiler,
         }
-        (folder / "ipython").mkdir()
-        shell = cls.instance(config=config, ipython_dir=str(folder / "ipython"), **classes)
+        folder = work / "ipython"
+        shutil.rmtree(folder, ignore_errors=True)  # A notebook that times itself is run twice.
+        folder.mkdir()
+        shell = cls.instance(config=config, ipython_dir=str(folder), **classes)
         shell.outputs, shell.compile.latest_names = Outputs(folder), []
         for name in INSTALLERS:
             shell.register_magic_function(lambda line: None, "line", name)
@@ -171,6 +174,9 @@ class Shell(InteractiveShell):
         self.showtraceback()
 
     showindentationerror = showsyntaxerror
+
+    def ask_exit(self) -> None:
+        raise SystemExit
 
     def enable_gui(self, gui: Any = None) -> None:
         pass
