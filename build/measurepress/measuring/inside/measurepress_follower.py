@@ -12,6 +12,7 @@ from typing import NamedTuple
 import measurepress_clocks as clocks
 import measurepress_notes as notes
 import measurepress_toll as toll
+from measurepress_disk import look_at
 from measurepress_kernel import ARCHITECTURE, BY_NUMBER, CALLS, PATH_MAX, Call, libc
 
 PTRACE_CONT, PTRACE_LISTEN, PTRACE_GET_SYSCALL_INFO = 7, 0x4208, 0x420E
@@ -144,13 +145,13 @@ def _look_at(path: str) -> tuple[os.stat_result | None, bool]:
     """What the path leads to, and whether it is a link."""
     with suppress(OSError):
         stat = notes.lstat(path)
-        return (notes.look_at(path), True) if S_ISLNK(stat.st_mode) else (stat, False)
+        return (look_at(path), True) if S_ISLNK(stat.st_mode) else (stat, False)
     return None, False
 
 
 def _changes_user(program: str) -> bool:
     """As sudo and nvidia-modprobe do. Linux grants that to a followed process only if root follows it."""
-    stat = notes.look_at(program) if os.geteuid() and program.startswith("/") else None
+    stat = look_at(program) if os.geteuid() and program.startswith("/") else None
     if not stat or S_ISDIR(stat.st_mode):
         return False
     as_user, as_group = stat.st_mode & S_ISUID, stat.st_mode & S_ISGID

@@ -11,6 +11,7 @@ import struct
 from typing import NamedTuple
 
 import measurepress_notes as notes
+from measurepress_disk import UNREPORTED
 
 
 class Call(NamedTuple):
@@ -93,7 +94,7 @@ def report_my_calls() -> bool:
                 (RETURN, 0, 0, ALLOW),
             ]
         if call.flags and call.paths[0][1] == 0:  # the tracer's own calls
-            body[:0] = [(LOAD, 0, 0, 16), (IF_EQUAL, 0, 1, notes.UNREPORTED % 2**32), (RETURN, 0, 0, ALLOW)]
+            body[:0] = [(LOAD, 0, 0, 16), (IF_EQUAL, 0, 1, UNREPORTED % 2**32), (RETURN, 0, 0, ALLOW)]
         steps += [(IF_EQUAL, 0, len(body), number), *body]
     steps.append((RETURN, 0, 0, ALLOW))
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))

@@ -11,7 +11,7 @@ import time
 from _json import encode_basestring_ascii  # importing json would hide a measure/json.py
 
 import measurepress_toll as toll
-from measurepress_spelling import as_on_disk, exists
+from measurepress_disk import UNHEARD, as_on_disk, look_at
 
 HERE = os.path.dirname(__file__)
 ROOT, _, notes_file = os.environ.get("MEASUREPRESS_TRACE", "").partition("\n")
@@ -30,16 +30,12 @@ IS_NOTEBOOK = os.environ.get("MEASUREPRESS_KIND") == "notebook"
 CONTENT = os.path.join(ROOT, "content", "")
 NOT_FILES = ("/proc/", "/sys/", "/dev/fd/", "/dev/std", "\\\\.\\")  # the last is how Windows names devices
 APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)  # or Windows would write CRLF
-IGNORES_CASE = bool(ROOT) and any(exists(os.path.join(ROOT, name)) for name in ("CONTENT", "MEASURE"))
-UNREPORTED = (
-    -4242
-)  # Linux ignores a folder's descriptor beside an absolute path; our filter lets this one pass
+IGNORES_CASE = bool(ROOT) and any(look_at(os.path.join(ROOT, name)) for name in ("CONTENT", "MEASURE"))
 CHANGES = ("write", "append", "create", "update")
 LONGEST_TICK = 0.02  # of the clock that dates files, in seconds
 
 quote = encode_basestring_ascii
 _stat, lstat, _now = os.stat, os.lstat, time.monotonic  # as they are before we wrap them
-_folder = UNREPORTED if sys.platform == "linux" else None
 _opened: dict[str, tuple[int, os.stat_result]] = {}
 _noted: set[tuple[str, ...]] = set()
 _has_written = False
@@ -90,16 +86,9 @@ def _descriptor_of(file: str) -> int:
             return known[0]
     except OSError:
         pass
-    descriptor = os.open(file, APPEND | os.O_CREAT, 0o600, dir_fd=_folder)
+    descriptor = os.open(file, APPEND | os.O_CREAT, 0o600, dir_fd=UNHEARD)
     _opened[file] = descriptor, os.fstat(descriptor)
     return descriptor
-
-
-def look_at(path: str) -> os.stat_result | None:
-    try:
-        return _stat(path, dir_fd=_folder)
-    except (OSError, ValueError):
-        return None
 
 
 def signature_of(stat: os.stat_result | None) -> str:
@@ -129,7 +118,7 @@ def note_moment() -> None:
 
     def now() -> int:
         os.utime(notes_file)
-        return _stat(notes_file, dir_fd=_folder).st_mtime_ns
+        return _stat(notes_file, dir_fd=UNHEARD).st_mtime_ns
 
     if not notes_file:
         return

@@ -88,17 +88,18 @@ def _on_send(connection: object, data: object) -> None:
 
 
 def _on_list(target: object) -> None:
+    if not (path := locate("." if target is None else target)):
+        return
+    by, between = origin()
     is_ours = sys._getframe(2).f_code.co_name == "as_on_disk"
-    if not is_ours and (path := locate("." if target is None else target)):
-        by, between = origin()
-        # The import system lists measure/ itself; were that an input, any new script would be a change.
-        is_for_modules = not MODULE_SEARCHES.isdisjoint(between) and (
-            by != "own" or "iter_modules" not in between
-        )
-        if not is_for_modules and not globs.explains(path, by, between):
-            note_path("list", path, by)
-        else:
-            excuse(path)
+    # The import system lists measure/ itself; were that an input, any new script would be a change.
+    is_for_modules = not MODULE_SEARCHES.isdisjoint(between) and (
+        by != "own" or "iter_modules" not in between
+    )
+    if is_ours or is_for_modules or globs.explains(path, by, between):
+        excuse(path)
+    else:
+        note_path("list", path, by)
 
 
 def _on_command(arguments: object, folder: object = None, environment: object = None) -> None:

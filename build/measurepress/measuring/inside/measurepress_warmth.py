@@ -12,6 +12,7 @@ from pathlib import Path
 
 import measurepress_notes as notes
 from measurepress_chance import Generators
+from measurepress_disk import look_at
 from measurepress_opening import Opening
 from measurepress_tracer import paused
 
@@ -45,7 +46,7 @@ class Warmth:
             files = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
             folders = [folder for folder in sys.path if not notes.is_own(folder)]
             for path in (path for path in (*files, *folders) if isinstance(path, str)):
-                stat = notes.look_at(os.path.abspath(path))
+                stat = look_at(os.path.abspath(path))
                 is_settled = not stat or stat.st_ctime_ns < self._started
                 self._signatures[path] = notes.signature_of(stat) if is_settled else "changed as it loaded"
             written = {path for verb, path, *_ in noted if verb in notes.CHANGES}
@@ -58,9 +59,7 @@ class Warmth:
     def is_current(self) -> bool:
         with paused(), suppress(Exception):
             importlib.invalidate_caches()
-            now = {
-                path: notes.signature_of(notes.look_at(os.path.abspath(path))) for path in self._signatures
-            }
+            now = {path: notes.signature_of(look_at(os.path.abspath(path))) for path in self._signatures}
             is_same = now == self._signatures and self._own_names() == self._hiding
             return is_same and (self._imports is None or self._plan() == self._imports)
         return False

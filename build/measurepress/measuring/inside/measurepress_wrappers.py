@@ -9,6 +9,7 @@ from typing import Any
 import measurepress_notes as notes
 import measurepress_toll as toll
 from measurepress_callers import OWNERS, caller, origin
+from measurepress_disk import look_at
 from measurepress_notes import ROOT, note, note_path
 from measurepress_tracer import locate
 
@@ -43,7 +44,7 @@ def _on_look(verb: str, path: object = None, *_: object, dir_fd: object = None, 
         return
     frame, between = caller()
     by = OWNERS[frame.f_code.co_filename] if frame else "python"
-    if frame and frame.f_code.co_name == "_safe_exists" and not notes.look_at(found):
+    if frame and frame.f_code.co_name == "_safe_exists" and not look_at(found):
         return note_path("passed", found, by)  # IPython tries whatever it is to show as the name of a file
     if verb == "size" and between:
         verb = STAT_FOR.get(between[-1], "seek")
