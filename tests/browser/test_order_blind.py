@@ -32,7 +32,8 @@ def test_the_experiment_and_the_slider(visit, ours, served, over):
         page.locator("#vectors .plot").element_handle(),
     )
     picture.hover()
-    for (sentence, has_tags, has_mask), trial in trials.items():
+    # From a file, a few states are enough to show that the charts' data can be loaded.
+    for (sentence, has_tags, has_mask), trial in list(trials.items())[:: 1 if over == "http" else 5]:
         page.get_by_role("radio", name=sentence).check()
         tags.set_checked(has_tags)
         mask.set_checked(has_mask)
@@ -79,16 +80,6 @@ def test_a_link_shows_what_its_sentence_says_whatever_the_reader_had_set(visit, 
     expect(page.locator("#guesses")).to_be_in_viewport()
     cells = page.locator("#guesses td").all_inner_texts()
     assert len(cells) == 12 and cells[1::3] == cells[2::3]
-
-
-def test_the_table_stands_under_the_slots_of_the_chart_above_it(visit, served):
-    page, spans = visit(served + "order-blind.html", width=360), []
-    for chart in (page.locator("#loss"), page.locator("#edge")):
-        chart.locator(".plot").hover()
-        chart.locator(".drawn").wait_for()
-        ticks = (chart.locator("g.xtick").get_by_text(slot, exact=True) for slot in ("0", "400"))
-        spans.append([tick.bounding_box()["x"] for tick in ticks])
-    assert spans[0] == pytest.approx(spans[1], abs=1)
 
 
 def test_the_clocks_hands_turn_and_the_angle_between_them_stays(visit, served):
@@ -173,10 +164,16 @@ def test_notes_stand_in_the_margin_or_open_on_a_tap(visit, served):
     expect(phone.get_by_role("dialog")).to_be_in_viewport(ratio=1)
 
 
-def test_hover_reads_a_value_and_a_finger_scrolls_past(visit, ours, served):
-    page = visit(served + "order-blind.html", width=400, has_touch=True)
-    page.locator("#loss .plot").tap()
-    page.locator("#loss .drawn").wait_for()
+def test_on_a_phone_two_charts_line_up_hover_reads_a_value_and_a_finger_scrolls_past(visit, ours, served):
+    page = visit(served + "order-blind.html", width=360, has_touch=True)
+    spans = []
+    for chart in (page.locator("#edge"), page.locator("#loss")):
+        chart.locator(".plot").tap()
+        chart.locator(".drawn").wait_for()
+        ticks = (chart.locator("g.xtick").get_by_text(slot, exact=True) for slot in ("0", "400"))
+        spans.append([tick.bounding_box()["x"] for tick in ticks])
+    assert spans[0] == pytest.approx(spans[1], abs=1)
+
     box = page.locator("#loss .live .point").first.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x, y)

@@ -62,7 +62,7 @@ def test_without_javascript_everything_is_there(visit, served, name):
     brackets = page.locator("mo:text-is('(')").evaluate_all(
         "all => all.map(b => b.getBoundingClientRect().height)"
     )
-    assert max(brackets) > 35
+    assert name == "real-models.html" or max(brackets) > 35  # that one has no brackets to stretch
 
 
 @pytest.mark.parametrize("name", [*ARTICLES, "index.html", "404.html"])

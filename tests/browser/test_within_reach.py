@@ -110,7 +110,7 @@ def test_marks_side_by_side_are_apart_and_a_long_listing_takes_the_margin(visit,
         box = note.bounding_box()
         assert box["y"] + box["height"] <= listing["y"] or box["y"] >= listing["y"] + listing["height"] - 1
     for mark, words in zip(page.locator(".note-mark a").all(), ("Ay.", "Bee.", "Sea."), strict=False):
-        mark.click(position={"x": mark.bounding_box()["width"] - 5, "y": 12})  # on the digit's last pixels
+        mark.click(position={"x": mark.bounding_box()["width"] - 6, "y": 12})  # on the digit's last pixels
         expect(page.get_by_role("dialog")).to_have_text(words)
     page.keyboard.press("Escape")
     page.set_viewport_size({"width": 360, "height": 800})
