@@ -1,5 +1,5 @@
 // The files of this folder are joined in the order of their names; this one starts the others.
-// A subfolder is joined in only for pages that have its feature.
+// The subfolders, and math.js, are joined in only for pages that need them.
 
 readScopes();
 if (everyControl.length) wakeControls();
@@ -14,4 +14,4 @@ if (typeof wakeSearch === "function") wakeSearch();
 if (typeof showFound === "function") addEventListener("DOMContentLoaded", showFound);
 
 // The math font is large, so it waits until the first still has arrived and been painted.
-addEventListener("load", () => requestAnimationFrame(() => setTimeout(wakeMath)));
+if (typeof wakeMath === "function") addEventListener("load", () => requestAnimationFrame(() => setTimeout(wakeMath)));

@@ -100,7 +100,7 @@ def test_each_tag_has_a_page_that_follows_its_articles(project):
 
 
 def test_a_page_loads_no_style_or_script_for_what_it_lacks(project):
-    slider = "# A\n\n```controls\nk: {slider: [1, 2], play: %s}\n```\n{{ k }}"
+    slider = "# A\n\n$x$\n\n```controls\nk: {slider: [1, 2], play: %s}\n```\n{{ k }}"
     for name, text in {"plain": "# A", "still": slider % "false", "playing": slider % "true"}.items():
         project.write(f"content/{name}.md", text)
     build(project)
@@ -112,6 +112,8 @@ def test_a_page_loads_no_style_or_script_for_what_it_lacks(project):
 
     for sign, pages in {
         ".docked{": 2,
+        "Any Math": 2,
+        ".search input": 0,
         ".playable{": 1,
         "function wakePlayButton": 1,
         "function showFound": 0,

@@ -98,13 +98,18 @@ class Site:
     def _features(self, page: Page) -> tuple[str, ...]:
         """They choose the parts of the theme's script and style sheet."""
         settings = self.project.settings
+        listed = page.context.get("articles", ())
         of_site = {
+            "list": "articles" in page.context,
+            "math": any("<math" in each.description_html for each in listed),
             "links": bool(settings.links),
             "right-to-left": self._is_right_to_left,
             "search": settings.search and page.path == "index.html",
             "found": settings.search and page.template in ("index.html", "article.html"),
         }
-        return (*(page.article.features if page.article else ()), *filter(of_site.get, of_site))
+        return tuple(
+            sorted({*(page.article.features if page.article else ()), *filter(of_site.get, of_site)})
+        )
 
     @cached_property
     def _is_right_to_left(self) -> bool:

@@ -26,13 +26,16 @@ from measurepress.publishing.wording import checked_words, with_words
 PACKAGE = Path(measurepress.__file__).parent
 BUILT_IN = PACKAGE / "theme" if (PACKAGE / "theme").is_dir() else PACKAGE.parent.parent / "templates"
 MODULE_SYNTAX = regex(r"""(?m)^(import\s*[{*"']|import\s+\w|export\s)""")
-# The style sheets that only a page with a certain feature gets.
-FEATURE_OF_STYLE = {
+# The files that only a page with a certain feature gets, besides those in the subfolders of js/.
+FEATURE_OF_FILE = {
+    "css/19-lists.css": "list",
     "css/25-links.css": "links",
+    "css/35-math.css": "math",
     "css/45-charts.css": "charts",
     "css/50-explorables.css": "controls",
     "css/55-play.css": "play",
     "css/80-right-to-left.css": "right-to-left",
+    "js/math.js": "math",
 }
 
 
@@ -93,7 +96,7 @@ class Theme:
         """The theme's script for a page: the files of js/, and of the subfolder for each feature."""
         if features not in self._scripts:
             folders = {"js", *(f"js/{feature}" for feature in features)}
-            ours = [name for name in self._within("js/", ".js") if name not in self.added]
+            ours = [name for name in self._within("js/", ".js", features) if name not in self.added]
             code = "\n".join(self.compact(name) for name in ours if posixpath.dirname(name) in folders)
             self._scripts[features] = _hashed("assets/theme.js", _in_a_scope(code).encode())
         return self._scripts[features]
@@ -142,18 +145,20 @@ class Theme:
         return self._published[names]
 
     def _style(self, way_to_assets: str, features: tuple[str, ...]) -> str:
-        # A file that the project has replaced may hold rules for any page.
-        unwanted = {name for name, feature in FEATURE_OF_STYLE.items() if feature not in features}
-        names = [name for name in self._within("css/", ".css") if name not in unwanted - self.replaced]
-        style = "\n".join(map(self.compact, names))
+        style = "\n".join(map(self.compact, self._within("css/", ".css", features)))
         for name, (path, _) in self.assets.items():
             style = style.replace(
                 f'url("../{name}")', f'url("{way_to_assets}{path.removeprefix("assets/")}")'
             )
         return style
 
-    def _within(self, folder: str, suffix: str) -> list[str]:
-        return [name for name in self.files if name.startswith(folder) and name.endswith(suffix)]
+    def _within(self, folder: str, suffix: str, features: tuple[str, ...] = ()) -> list[str]:
+        # A file that the project has replaced may hold something for any page.
+        unwanted = {
+            name for name, feature in FEATURE_OF_FILE.items() if feature not in features
+        } - self.replaced
+        names = (name for name in self.files if name not in unwanted)
+        return [name for name in names if name.startswith(folder) and name.endswith(suffix)]
 
     def compact(self, name: str) -> str:
         """Our own files lose their comments and spaces. A project's are published as they were written."""
