@@ -1,4 +1,4 @@
-"""Student's t distribution. SciPy has it, but would weigh more than all else that an editor installs."""
+"""Student's t distribution. SciPy has it, but is too heavy to ask of every editor."""
 
 import math
 from functools import lru_cache

@@ -24,6 +24,7 @@ from measurepress.measuring.imports.numerals import (
 )
 
 SAMPLE = 200  # rows
+ENOUGH_DIGITS = 12  # Floats that are written in full differ in length, and lose nothing by a cut after these.
 # Before version 3.1, pandas could misread the last digit of a number unless it was told not to.
 EVERY_DIGIT = {"float_precision": "round_trip"} if pandas.__version__ < "3.1" else {}
 DELIMITERS = "\t;,|"
@@ -112,11 +113,11 @@ def _is_cut_short(text: str, layout: Layout) -> bool:
     ends = [each for each in ends if NUMBER.fullmatch(each)]
     has_point = any("." in each for each in ends)
     *digits, own = (len(each.partition(".")[2] if has_point else each) for each in (*ends, end))
-    lacking = min(digits, default=0) - own if NUMBER.fullmatch(end) else 0
+    lacking = min(digits, default=0) - own if NUMBER.fullmatch(end) and own < ENOUGH_DIGITS else 0
     is_padded = any(re.search(r"\.\d+0$", each) for each in ends)  # as in 0.50
     if lacking > 1 or end.endswith(".") or (lacking == 1 and is_padded):
         return True
-    if lacking == 1 and len(ends) > 2:
+    if lacking == 1 and max(len(ends), own) > 2:
         doubt = f"this line has no end, and its '{end}' is shorter than those above, so it may be cut short"
         raise Unreadable(f"{doubt}; end the line if it is whole, or else remove it", text.count("\n") + 1)
     return False
