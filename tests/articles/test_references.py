@@ -3,12 +3,13 @@
 import pytest
 
 from measurepress.articles.references.bibliography import Bibliography
+from measurepress.articles.words import Words
 from measurepress.problems import ProblemsFound
 from workspace import visible_text
 
 
 def described(fields, others=""):
-    return Bibliography(f"{others}\n@article{{a, {fields}}}".encode()).describe("a")
+    return Bibliography(f"{others}\n@article{{a, {fields}}}".encode()).describe("a", Words({}))
 
 
 TITLES = {
@@ -96,3 +97,10 @@ def test_what_would_be_lost_is_refused(fields):
     with pytest.raises(ProblemsFound) as found:
         described(fields)
     assert str(found.value) == f"content/references.bib:2: {FAULTS[fields]}"
+
+
+def test_names_are_joined_in_the_projects_words():
+    works = Bibliography(b"@misc{a, author = {Ada and Grace}} @misc{b, author = {Ada and others}}")
+    german = Words({"{others} and {last}": "{others} und {last}", "{names} et al.": "{names} u. a."})
+    assert works.describe("a", Words({}))["authors"] == "Ada and Grace"
+    assert [works.describe(key, german)["authors"] for key in "ab"] == ["Ada und Grace", "Ada u. a."]

@@ -26,7 +26,7 @@ def render(node: Citation, context: Context) -> Fragment:
     for key, lead, place in node.cited:
         if key in works.entries:
             entry = references.setdefault(
-                key, {**works.describe(key), "number": len(references) + 1, "uses": 0}
+                key, {**works.describe(key, page.say), "number": len(references) + 1, "uses": 0}
             )
             mark = mention("ref", entry, "doc-biblioref", linked=not context.in_link)
             mark = f"{escape(lead)} {mark}" if lead else mark

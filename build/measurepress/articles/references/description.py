@@ -10,6 +10,7 @@ from pybtex.database import Person
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.references.bibtex import UNDEFINED, Entry
 from measurepress.articles.references.latex_text import address_in, to_text
+from measurepress.articles.words import Words
 from measurepress.patterns import regex
 
 VENUES = "journal journaltitle booktitle publisher institution school organization howpublished".split()
@@ -50,14 +51,14 @@ class Fields:
         return ""
 
 
-def describe(entry: Entry, entries: Mapping[str, Entry]) -> dict[str, str]:
+def describe(entry: Entry, entries: Mapping[str, Entry], say: Words) -> dict[str, str]:
     fields = Fields(entry, entries)
     venue = to_text(fields.first(*VENUES))
     eprint, cited_as, archived = _eprint(fields)
     if eprint in venue:
         cited_as = ""
     return {
-        "authors": _authors(fields.first("author", "editor")),
+        "authors": _authors(fields.first("author", "editor"), say),
         "title": to_text(fields.first("title")),
         "venue": ", ".join(filter(None, [venue, cited_as])),
         "year": to_text(fields.first("year") or fields.first("date")[:4]),
@@ -88,12 +89,12 @@ def _url(fields: Fields, archived: str) -> str:
     return archived or next(filter(None, elsewhere), "")
 
 
-def _authors(tex: str) -> str:
+def _authors(tex: str, say: Words) -> str:
     people = split_name_list(tex) if tex else []
     if len(people) > 6 or people[-1:] == ["others"]:
-        return ", ".join(map(_name, people[:-1][:3])) + " et al."
-    names = list(map(_name, people))
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        return say("{names} et al.", names=", ".join(map(_name, people[:-1][:3])))
+    *others, last = [name for name in map(_name, people) if name] or [""]
+    return say("{others} and {last}", others=", ".join(others), last=last) if others else last
 
 
 def _name(tex: str) -> str:
