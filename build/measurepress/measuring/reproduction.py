@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from measurepress import measuring
 from measurepress.measuring.freshness import Measurements, Status
@@ -103,13 +104,23 @@ def _copy(stored: Measurements, scratch: Project, kept: list[str], memos: set[Pa
             (scratch.root.parent / neighbour.name).symlink_to(neighbour)
 
 
+def _comparable(script: Script, value: dict[str, Any]) -> Any:
+    if script.kind != "notebook":
+        return value
+    from measurepress.notebooks.text import without_timings
+
+    return without_timings(value)
+
+
 def _compare(stored: Status, new: Status, rule: Rule) -> list[Problem]:
     script = stored.script
     every = [
         pair
         for point, run in stored.runs.items()
         for pair in pairs(
-            f"{script.name}({point})" if point else script.name, "", run.value, new.runs[point].value
+            f"{script.name}({point})" if point else script.name,
+            "",
+            *(_comparable(script, each.value) for each in (run, new.runs[point])),
         )
     ]
     bounds = {name: rule.bound(name) for name in {pair.name for pair in every}}
