@@ -115,10 +115,10 @@ def test_a_data_table_shows_what_differs_and_offers_every_digit(editor):
 
 def test_a_spreadsheet_reads_the_csv_as_text_and_numbers(editor):
     names = ["=1+1", "+x", "-y", "@z", " =2", "a;=3", 'é, "quoted"\nlines', "plain-name"]
-    rows = [{"=name": name, "k": k, "y": -0.1 * n} for k in (1, 2) for n, name in enumerate(names, k)]
+    rows = [{"=name": name, "k": k, "y": -0.1 * n} for k in (-1, 2) for n, name in enumerate(names, k)]
     editor.project.script("m", repr({"rows": rows}))
     chart = "```chart\nkind: bar\ndata: m.rows | where(k=k)\nx: '=name'\ny: y\n```"
-    html = editor.html(f"```controls\nk: {{choice: [1, 2]}}\n```\n{chart}")
+    html = editor.html(f"```controls\nk: {{choice: [-1, 2]}}\n```\n{chart}")
     data = (
         editor.project.root / "site" / re.search(r'href="([^"]*)" download>Download as CSV', html)[1]
     ).read_bytes()

@@ -8,21 +8,19 @@ import asyncio
 import base64
 import logging
 import re
-import tempfile
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 PATIENCE = 90  # seconds for one answer
 PIXELS_PER_INCH = 96
-# A new tab page and the hidden pages of the toolbar take as long to load as the rest of Chrome.
+# Even a hidden Chrome loads the pages behind its toolbar, which takes as long as the rest of its start.
 UNWANTED = (
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess"
 )
-QUICK_START = (f"--disable-features={UNWANTED}", "about:blank")
 
 
 class NoBrowser(Exception):
@@ -34,43 +32,72 @@ class PageFailed(Exception):
 
 
 class Chrome:
-    """Nothing waits for Chrome, or raises NoBrowser, until a tab is asked something."""
+    """It starts with its first tab. Nothing waits, or raises NoBrowser, until a tab is asked something."""
 
     def __init__(self) -> None:
         logging.getLogger("choreographer").setLevel(logging.CRITICAL)  # it logs what it also raises
-        self._pages = tempfile.TemporaryDirectory(prefix="measurepress-")
-        self._tabs = 0
-        self._loop = asyncio.new_event_loop()
-        threading.Thread(target=self._loop.run_forever, daemon=True).start()
-        self._browser = self.begin(_launch())
+        with suppress(ImportError):  # here, since two threads that import at once can trip each other
+            import choreographer  # noqa: F401
+        runner, self._closing = asyncio.Runner(loop_factory=asyncio.new_event_loop), asyncio.Event()
+        self._loop = runner.get_loop()
+        self._thread = threading.Thread(target=self._serve, args=[runner], daemon=True)
+        self._thread.start()
+        self._browser: Future[Any] | None = None
+        self._folder, self._pages = Path(), 0
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *failure: object) -> None:
-        self.close()
+    def _serve(self, runner: asyncio.Runner) -> None:
+        with runner:
+            runner.run(self._closing.wait())
 
     def close(self) -> None:
-        with suppress(Exception):  # it may never have started, and all that it drew is already kept
-            self.begin(self._browser.result(PATIENCE).close()).result(PATIENCE)
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._pages.cleanup()
+        if self._browser:
+            with suppress(Exception):  # it may never have started, and all that it drew is already kept
+                self.begin(self._browser.result(PATIENCE).close()).result(PATIENCE)
+        self._loop.call_soon_threadsafe(self._closing.set)
+        self._thread.join()
 
     def begin(self, work: Coroutine[Any, Any, Any]) -> Future[Any]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
     def open(self, html: str) -> "Tab":
         """A tab with this page. It can load files by their `as_uri()`, so its HTML must be safe."""
-        file = Path(self._pages.name) / f"{self._tabs}.html"
-        file.write_text(f'<!doctype html><meta charset="utf-8">{html}', encoding="utf-8")
-        self._tabs += 1
-        return Tab(self, self.begin(self._load(file.as_uri(), is_first=self._tabs == 1)))
+        if self._browser:
+            return Tab(self, self.begin(self._tab(self._browser, html)))
+        self._browser = self.begin(self._launch(html))
+        return Tab(self, self.begin(self._tab(self._browser, None)))
 
-    async def _load(self, address: str, is_first: bool) -> Any:
-        browser = await asyncio.wrap_future(self._browser)
-        tab = (is_first and browser.get_tab()) or await browser.create_tab("about:blank", window=True)
-        await tab.send_command("Page.navigate", {"url": address})
-        # An event for the load could be that of the blank page, so the page itself is asked.
+    async def _launch(self, html: str) -> Any:
+        try:
+            from choreographer import Browser, browsers
+        except ImportError:
+            raise NoBrowser("The extra 'stills' is not installed") from None
+        chrome = self
+
+        class WithPage(browsers.Chromium):
+            def get_cli(self) -> list[str]:
+                chrome._folder = Path(self.tmp_dir.path)  # its profile, which even a snap package may read
+                return [*super().get_cli(), f"--disable-features={UNWANTED}", chrome._address_of(html)]
+
+        return await Browser(browser_cls=WithPage)
+
+    def _address_of(self, html: str) -> str:
+        self._pages += 1
+        file = self._folder / f"page-{self._pages}.html"
+        file.write_text(f'<!doctype html><meta charset="utf-8">{html}', encoding="utf-8")
+        return file.as_uri()
+
+    async def _tab(self, launch: Future[Any], html: str | None) -> Any:
+        """Once its page has loaded. With no `html`, it is the tab that Chrome started with."""
+        browser = await asyncio.wrap_future(launch)
+        while html is None and not browser.get_tab():
+            await asyncio.sleep(0.05)
+            await browser.populate_targets()
+        tab = (
+            browser.get_tab()
+            if html is None
+            else await browser.create_tab(self._address_of(html), window=True)
+        )
+        # An event for the load could be that of the blank page before it, so the page itself is asked.
         is_loaded = {"expression": "location.protocol == 'file:' && document.readyState == 'complete'"}
         while True:
             answer = await tab.send_command("Runtime.evaluate", is_loaded)
@@ -131,20 +158,6 @@ class Tab:
             generateTaggedPDF=False,
         )
         return _anonymous(base64.b64decode(printed["data"]))
-
-
-async def _launch() -> Any:
-    try:
-        import choreographer
-        from choreographer.browsers import Chromium
-    except ImportError:
-        raise NoBrowser("The extra 'stills' is not installed") from None
-
-    class Quick(Chromium):  # type: ignore[misc]
-        def get_cli(self) -> list[str]:
-            return [*super().get_cli(), *QUICK_START]
-
-    return await choreographer.Browser(browser_cls=Quick)
 
 
 def _anonymous(pdf: bytes) -> bytes:

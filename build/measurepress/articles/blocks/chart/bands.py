@@ -14,7 +14,8 @@ OPACITIES = {"raw": 0.25, "alone": 0.75}
 
 def set_apart(traces: list[Trace], roles: dict[str, str], may_join: bool) -> tuple[list[Trace], list[Trace]]:
     """The single runs that stand behind the series, and then the rest. `roles` are those of `lines`."""
-    behind, series = [], []
+    behind: list[Trace] = []
+    series: list[Trace] = []
     raw: dict[str, Trace] = {}
     for trace in traces:
         role = roles.get(trace["customdata"][0][-1]) if roles else None

@@ -13,6 +13,7 @@ from measurepress.patterns import regex
 MAX_PLAIN_BYTES = 2_000_000
 # Where a spreadsheet would see a formula begin. In much of Europe it starts a new cell at each semicolon.
 FORMULA = regex(r"^(?=[\s\x00-\x1f]*[-=+@－＝＋＠]|[\t\r])|(?<=;)(?=[\s\"]*[=＝]|[-+@])")
+NEGATIVE = regex(r"[-−][0-9]+(\.[0-9]+)?")  # a number that names a series or the setting of a control
 
 
 def downloads_of(plots: dict[str, Plot], whens: list[tuple[When, str]]) -> tuple[Asset, Asset]:
@@ -67,4 +68,4 @@ def _inert(cell: Any) -> Any:
         cell = json.dumps(cell)
     if not isinstance(cell, str):
         return float(cell) if isinstance(cell, float) else cell
-    return FORMULA.sub("'", cell)
+    return cell.replace("−", "-") if NEGATIVE.fullmatch(cell) else FORMULA.sub("'", cell)
