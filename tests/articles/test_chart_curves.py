@@ -61,7 +61,7 @@ def test_nothing_is_averaged_over_a_missing_run_unsaid(editor):
     lost = run(0, [1.0, 2.0]) + run(1, [3.0, 4.0]) + run(2, [None, None])
     apart = run(0, [1.0, 2.0]) + run(1, [3.0, 4.0], [5, 6])
     trials = [{"seed": seed, "step": seed // 2, "loss": float(seed)} for seed in range(5)]
-    bars = (hole, SPREAD.replace("line", "bar"))
+    bars = ([*hole, {"seed": 0, "step": 0, "val": 9.0}], SPREAD.replace("line", "bar"))
     hole, lost, apart, trials, bars = drawn(
         editor, *((rows, SPREAD) for rows in (hole, lost, apart, trials)), bars
     )

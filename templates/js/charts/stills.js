@@ -35,8 +35,8 @@ function offerData(chart) {
   const button = Object.assign(document.createElement("button"), { type: "button", textContent: say("Download the image") });
   chart.data.querySelector(".downloads").append(button);
   button.addEventListener("click", async () => {
-    const [helpers, isLive] = await Promise.all([loadScript(chart.spec.helpers), enliven(chart)]);
-    helpers.saveImage(chart.plot, isLive);
+    const [helpers, isLive] = await Promise.all([loadScript(chart.spec.helpers), enliven(chart)]).catch(() => []);
+    helpers?.saveImage(chart.plot, isLive);
   });
 }
 

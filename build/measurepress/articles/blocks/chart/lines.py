@@ -13,11 +13,13 @@ from measurepress.articles.blocks.chart.logs import Log, Series
 from measurepress.articles.blocks.chart.plot import MOST_POINTS, PART, amount_axis, is_on, place_axis
 from measurepress.articles.blocks.chart.spread import (
     COUNT,
+    MAX_ROWS,
     Statistics,
     Worked,
     mixed_runs,
     refuse_clashes,
     series_columns,
+    too_many_rows,
 )
 from measurepress.articles.blocks.chart.text import label_text
 from measurepress.articles.mistakes import Mistake
@@ -50,17 +52,19 @@ def lines_of(
     chart = _Chart(log, used, options, wanted)
     every = log.series(x, metrics, series_columns(options), wanted.spread)
     curves = [curve for series in every for _, curve in series.runs]
+    is_long = isinstance(table, Columns) and len(table) > MAX_ROWS
     if wanted.spread:
-        return chart.worked([line for series in every for line in chart.mean_lines(series)], can_thin=True)
+        lines = [line for series in every for line in chart.mean_lines(series)]
+        return chart.worked(lines, can_thin=True, is_limited=is_long)
     do_rise = all((numpy.diff(curve.x) > 0).all() for curve in curves)
-    if wanted.smooth and not do_rise:
+    if not do_rise and (wanted.smooth or is_long):  # the rows are refused, with the reason
         return None
+    # Thinning looks at the line alone, and would lose the spikes of what is drawn around it.
+    can_thin = do_rise and not any(key == "band" or key.startswith("error_") for key in options)
     points = sum(len(curve.x) for curve in curves)
-    if not wanted.smooth and points == len(x) * len(names) and not (do_rise and points > MOST_POINTS):
+    if not wanted.smooth and points == len(x) * len(names) and not (can_thin and points > MOST_POINTS):
         return None
-    if not do_rise and points > MOST_POINTS * len(names) and isinstance(table, Columns):
-        return None
-    return chart.worked([line for series in every for line in chart.run_lines(series)], can_thin=do_rise)
+    return chart.worked([line for series in every for line in chart.run_lines(series)], can_thin, is_long)
 
 
 class _Chart:
@@ -142,7 +146,7 @@ class _Chart:
     def _cells(self, name: str, rows: Any) -> list[Any]:
         return self.log.columns.by_name[name].taken(rows).cells()
 
-    def worked(self, lines: list[Line], can_thin: bool) -> Worked:
+    def worked(self, lines: list[Line], can_thin: bool, is_limited: bool) -> Worked:
         if all(numpy.isnan(line.curve.y).all() for line in lines):
             raise Mistake(f"no row has a value for '{lines[0].series.metric}'")
         lines.sort(key=lambda line: line.role != "main")  # Plotly puts a series' first line in the legend
@@ -154,6 +158,8 @@ class _Chart:
                 each._replace(curve=thinned(each.curve, stretches * (2 if each.runs else 1), is_log))
                 for each in lines
             ]
+        if is_limited and (after := sum(len(line.curve.x) for line in lines)) > MAX_ROWS:
+            raise too_many_rows(after)
         options, made = self._options(lines)
         refuse_clashes(made, self.carried)
         rows = [row for line in lines for row in self._rows(line, options, made)]

@@ -13,6 +13,7 @@ from measurepress.articles.values.wording import is_number
 from measurepress.articles.words import Words
 
 COUNT = "runs"  # a column for the number of runs, where that varies
+MAX_ROWS = 200_000  # that a chart draws of an import; a script's result has a limit of its own
 MOST_NAMED = 6  # runs in a note
 
 
@@ -63,6 +64,11 @@ def refuse_clashes(made: list[str], used: list[str]) -> None:
         raise Mistake(f"this chart makes a column '{min(clashing)}', and so cannot show another of that name")
 
 
+def too_many_rows(count: int) -> Mistake:
+    advice = "narrow them with '| where(...)' or '| summarise(...)', or draw plain lines whose 'x' rises"
+    return Mistake(f"this chart would draw {count:,} rows, and the limit is {MAX_ROWS:,}; {advice}")
+
+
 def mixed_runs(spread: str) -> Mistake:
     advice = "narrow the data with '| where(...)', or tell them apart by color or facet"
     return Mistake(f"rows would be averaged that differ in more than '{spread}'; {advice}")
@@ -86,17 +92,18 @@ def means_at_places(rows: Rows, used: list[str], options: dict[str, Any], wanted
     groups = [name for name in used if name != measure]
     means, counts, missing = [], [], []
     for runs in _grouped(rows, groups):
-        if len(_grouped(runs, [spread])) < len(runs):
+        known = [run for run in runs if run.get(measure) is not None]  # a log has rows for other metrics too
+        if len(_grouped(known, [spread])) < len(known):
             raise mixed_runs(spread)
         cells = {name: runs[0].get(name) for name in groups}
-        values = [run[measure] for run in runs if run.get(measure) is not None]
+        values = [run[measure] for run in known]
         mean, *ends = estimate(values, wanted.uncertainty)[:3] if values else (None, None, None)
         means.append(cells | {measure: mean} | dict(zip(wanted.ends, ends, strict=True)))
         counts.append(len(values))
-        for run in runs if len(values) < len(runs) else ():
-            if run.get(measure) is None:
+        for run in _grouped(runs, [spread]) if len(known) < len(runs) else ():
+            if all(row.get(measure) is None for row in run):
                 place = ", ".join(f"{name} {label_text(cell)}" for name, cell in cells.items())
-                missing.append(f"{wanted.run_name(run.get(spread))} ({place})")
+                missing.append(f"{wanted.run_name(run[0].get(spread))} ({place})")
     if not any(counts):
         raise Mistake(f"no row has a value for '{measure}'")
     columns = [*used, *wanted.ends]

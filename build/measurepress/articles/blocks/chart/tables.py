@@ -8,7 +8,15 @@ from measurepress.articles.blocks.chart.heatmaps import pivot
 from measurepress.articles.blocks.chart.misleading import refuse_misleading
 from measurepress.articles.blocks.chart.plot import GROUPING, MOST_POINTS, Plot, amount_axis, place_axis
 from measurepress.articles.blocks.chart.series import name_wide_series, with_text_labels
-from measurepress.articles.blocks.chart.spread import Statistics, Worked, are_even, in_order, means_at_places
+from measurepress.articles.blocks.chart.spread import (
+    MAX_ROWS,
+    Statistics,
+    Worked,
+    are_even,
+    in_order,
+    means_at_places,
+    too_many_rows,
+)
 from measurepress.articles.blocks.data import DataBlock
 from measurepress.articles.mistakes import Mistake, on_line, raise_all, refuse_unknown
 from measurepress.articles.values.rows import Rows, as_rows, column_names, require_column
@@ -31,7 +39,6 @@ IMPLIED_COLUMNS = (
     "high",
     "runs",
 )  # Plotly or we make these
-MAX_ROWS = 200_000
 
 
 def plot_of_table(
@@ -95,15 +102,13 @@ def _as_curves(
 
 
 def _few_enough(kind: str, table: Rows | Columns, used: list[str], options: dict[str, Any]) -> Rows:
-    """Only an import can be longer, since a script's result has a limit of its own."""
     if isinstance(table, list) or len(table) <= MAX_ROWS:
         return as_rows(table)
     if kind == "line" and isinstance(place := options.get(place_axis(options)), str):
         # Most likely several runs share a line, which their first steps are enough to show.
         firsts = table.marked(place, [index < 20 for index in range(len(table.distinct(place)))])
         _checked(kind, table.taken(firsts).taken(slice(MAX_ROWS)).rows, used, options)
-    advice = "narrow them with '| where(...)' or '| summarise(...)', or draw lines whose 'x' rises"
-    raise Mistake(f"this chart would draw {len(table):,} rows, and the limit is {MAX_ROWS:,}; {advice}")
+    raise too_many_rows(len(table))
 
 
 def _used_columns(block: DataBlock, rows: Rows | Columns, options: dict[str, Any]) -> list[str]:
