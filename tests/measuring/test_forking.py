@@ -130,3 +130,32 @@ def test_processes_that_share_a_machine_take_different_gpus(monkeypatch, tmp_pat
     with ExitStack() as stack:
         lent = [stack.enter_context(Gpus().lend(has_company=True)) for _ in range(4)]
     assert [each["CUDA_VISIBLE_DEVICES"] for each in lent] == ["4", "6", "4", "6"]
+
+
+def test_the_short_cut_for_many_files_opens_and_notes_the_same_ones(project):
+    for number in range(600):
+        project.write(f"data/{number}.txt", "1")
+    project.write("other/n.txt", "2")
+    project.write("third/n.txt", "3")
+    (project.root / "link.txt").symlink_to("third/n.txt")
+    project.write(
+        "measure/m.py",
+        """
+        import os, pathlib
+        def measure(files):
+            many = sum(int(pathlib.Path(f"data/{number}.txt").read_text()) for number in range(600))
+            (files / "made").symlink_to(os.path.abspath("other"))
+            try:
+                open("gone.txt")
+            except FileNotFoundError as error:
+                missing = error.filename
+            return {"seen": [many, open(files / "made/n.txt").read(), open("link.txt").read(), missing]}
+        """,
+    )
+    project.ok("measure")
+    assert project.value("m")["seen"] == [600, "2", "3", "gone.txt"]
+    for name, before in {"data/599.txt": "1", "other/n.txt": "2", "third/n.txt": "3"}.items():
+        project.write(name, "9")
+        project.fails("check")
+        project.write(name, before)
+    project.ok("check")

@@ -24,6 +24,8 @@ RETURNED = {
     "late": "time.sleep(2.1); t = time.time(); os.stat('.'); v = time.time() - t",
 }
 NOT_RETURNED = {
+    "warm_up": "v = []\nfor n in range(40):\n    t = time.time(); n or [os.stat('.') for _ in range(99)]\n"
+    "    time.sleep(0.06); v.append(time.time() - t)",
     "logged": "t = time.time()\nfor v in range(50):\n    open(__file__).close()\n    logging.warning(time.time() - t)",
     "stamp": "v = f'{time.time()} {datetime.datetime.now()}'",
     "long": "t = time.time(); time.sleep(2.1); print(time.time() - t); open(__file__).close(); v = time.time() - t",
@@ -35,7 +37,7 @@ def test_which_runs_are_repeated_without_watching(project):
     for name, code in (RETURNED | NOT_RETURNED).items():
         body = textwrap.indent(f"{code}\nreturn {{'v': v, 'plain': is_plain()}}", "    ")
         project.write(f"measure/{name}.py", f"{IMPORTS}{IS_PLAIN}def measure():\n{body}")
-    project.ok("measure", "-j11")
+    project.ok("measure", "-j12")
     assert {name for name in RETURNED | NOT_RETURNED if project.value(name)["plain"]} == RETURNED.keys()
 
 

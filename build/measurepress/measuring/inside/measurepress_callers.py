@@ -7,6 +7,7 @@ from types import FrameType
 from measurepress_notes import HERE, is_own
 
 STANDARD = (os.path.dirname(os.__file__), "<frozen", HERE)
+TRACING = tuple(f"measurepress_{name}" for name in ("callers", "tracer", "wrappers", "bulk"))
 
 
 class _Owners(dict[str, str]):
@@ -30,9 +31,11 @@ def caller() -> tuple[FrameType | None, list[str]]:
     """The nearest calling code outside the standard library, and the functions in between."""
     frame: FrameType | None = sys._getframe(1)
     between: list[str] = []
-    while frame and (owner := OWNERS[frame.f_code.co_filename]) in ("ours", "python"):
+    while frame and frame.f_globals.get("__name__") in TRACING:  # each look at `f_code` is an audit event
+        frame = frame.f_back
+    while frame and (owner := OWNERS[(code := frame.f_code).co_filename]) in ("ours", "python"):
         if owner == "python":
-            between.append(frame.f_code.co_name)
+            between.append(code.co_name)
         frame = frame.f_back
     return frame, between
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from importlib.machinery import EXTENSION_SUFFIXES
 from typing import Any
 
+import measurepress_bulk as bulk
 import measurepress_globs as globs
 import measurepress_notes as notes
 import measurepress_toll as toll
@@ -41,8 +42,16 @@ def _is_bytecode(path: str) -> bool:
     return "__pycache__" in path and (".pyc" in os.path.basename(path) or path.endswith("__pycache__"))
 
 
-def _on_open(target: object, mode: object, flags: int) -> None:
-    if not (path := locate(target)):
+def _is_loaded(by: str, between: list[str]) -> bool:
+    """Whether a file of code is opened to be run, and not to be shown."""
+    is_shown = by == "own" and not SOURCE_READERS.isdisjoint(between[-1:])
+    return not is_shown and (
+        by == "python" or "updatecache" in between or not LOADERS.isdisjoint(between[:1])
+    )
+
+
+def _on_open(target: Any, mode: object, flags: int) -> None:
+    if bulk.is_ours(mode, flags) or not (path := locate(target)):
         return
     if _is_bytecode(path):
         if path.endswith(".pyc") and not flags & (os.O_WRONLY | os.O_RDWR):
@@ -51,13 +60,12 @@ def _on_open(target: object, mode: object, flags: int) -> None:
     by, between = origin()
     if (verb := notes.verb_of_open(flags)) != "read":
         return _on_change(verb, path)
-    shown = by == "own" and not SOURCE_READERS.isdisjoint(between[-1:])
-    loaded = by == "python" or "updatecache" in between or not LOADERS.isdisjoint(between[:1])
-    if path.endswith(".py") and loaded and not shown:
+    if path.endswith(".py") and _is_loaded(by, between):
         notes.note_code(path, by)
         excuse(path)
     elif "rmtree" not in between:
         note_path("read", path, by)
+        bulk.on_read(os.fspath(target), path)
 
 
 def _on_change(verb: str, target: object, dir_fd: int | None = None) -> None:

@@ -14,12 +14,11 @@ from measurepress.measuring.running.clock_flow import Flow, Role, name_of
 from measurepress.measuring.scripts import Script
 from measurepress.patterns import regex
 
-SHORT, BEARABLE = (
-    2,
-    60,
-)  # seconds that a second run may cost where a time is probably right, and where in doubt
-NOTICEABLE = 0.05  # the share of a run that watching may add
-RARE = 0.02  # the share of a loop's intervals that may be slowed, as its first is by late imports
+SHORT = 2  # A run of fewer seconds is repeated if it returns any time, since a fork starts slowly.
+BEARABLE = 60  # A run of fewer seconds is repeated in any doubt.
+NOTICEABLE = 0.05  # the share of a longer run that watching may add
+RARE = 0.02  # the share of a longer run's intervals that may be slowed
+LOOP = 32  # Of this many intervals, the first is a warm-up, in which libraries finish loading.
 # These measure without calling a clock of the module `time`, so no reading of theirs is seen.
 GAUGE_CALLS = (
     r"getrusage|wait4|memory_(full_)?info|memory_usage|get_traced_memory|take_snapshot|cpu_times|os\.times"
@@ -126,6 +125,8 @@ def _is_gauge(node: ast.AST) -> bool:
 def _read_clocks(run: Watched) -> tuple[set[Interval], dict[str, str], set[str]]:
     """With the sources of a notebook's cells, and the programs that it started, but for the system's."""
     latest, cells, programs = {}, {}, set()
+    first: dict[object, int] = {}
+    allowed = RARE if run.seconds > BEARABLE else 0
     file = Path(f"{run.notes}.clocks")
     for line in file.read_bytes().splitlines() if file.exists() else ():
         match json.loads(line) if line.endswith(b"]") else None:
@@ -135,7 +136,9 @@ def _read_clocks(run: Watched) -> tuple[set[Interval], dict[str, str], set[str]]
                 programs.add(path)
             case ["interval", process, start, end, count, slowed]:
                 places = Place(*start), Place(*end)
-                latest[process, places] = Interval(*places, slowed > RARE * count, process != run.process)
+                warm_up = first.setdefault((process, places), slowed)
+                is_slowed = slowed - (warm_up if count >= LOOP else 0) > allowed * count
+                latest[process, places] = Interval(*places, is_slowed, process != run.process)
     return set(latest.values()), cells, programs
 
 
