@@ -84,6 +84,22 @@ def test_saved_outputs_are_marked_and_tidied(build):
     assert re.search(r'<figure class="figure">.*<img src="assets/\w+.png"', html)
 
 
+def test_what_only_resembles_noise_is_kept(build):
+    objects = "[" + " ".join(["<Cell at 0x7f00aa00bb00>"] * 200) + " 5]"
+    outputs = (
+        printed("loaded at 0x00400000 in 50%|60% of runs/s"),
+        displayed(plain="<class 'int'>"),
+        displayed(plain=objects),
+    )
+    html = build(as_saved(code("look()", *outputs), code("#| output: asis\nsay()", printed("*so* {{ x }}"))))
+    assert outputs_of(html) == [
+        "loaded at 0x00400000 in 50%|60% of runs/s",
+        "<class 'int'>",
+        "[" + "<Cell> " * 200 + "5]",
+        "so {{ x }}",
+    ]
+
+
 def test_long_output_folds(build):
     html = build(as_saved(code("count()", printed("".join(f"line {number}\n" for number in range(100))))))
     assert re.search(r"(?s)line 11</samp></pre><details><summary>88 more lines</summary>.*line 99", html)

@@ -97,6 +97,8 @@ def code_cell(language: str, lines: list[str], line: int, given: Mapping[str, Op
         elif found and name:
             options[name] = options[name]._replace(raw=f"{options[name].raw}\n {found[1]}")
         start += 1
+    if tags := options.pop("tags", None):
+        options |= options_of_tags(re.findall(r"\w[\w-]*", tags.raw), tags.line)
     if "hide" in options:  # nbdev's word
         options["include"] = options.pop("hide")._replace(raw="false")
     return Cell(language, "\n".join(lines[start:]).rstrip().split("\n"), line + start, options)

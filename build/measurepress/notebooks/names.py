@@ -11,7 +11,8 @@ from measurepress.notebooks.cells import Cell, Notebook
 from measurepress.patterns import regex
 
 FENCED = regex(r"(?m)^[ \t>]*(`{3,}|~{3,})[ \t]*\{?(\w*).*\n((?s:.*?))^[ \t>]*\1")
-UNPUBLISHED = regex(r"<!--(?s:.*?)-->|(`+)[^`\n].*?\1|\\\{\{")
+# Comments and code, and the double braces of TeX, as in x^{{n}}.
+UNPUBLISHED = regex(r"<!--(?s:.*?)-->|(`+)[^`\n].*?\1|(?:[_^]|\\[A-Za-z]+)\{\{(?! )|\\\{\{")
 IN_TEXT = regex(
     r"""\{\{((?:(?!\}\}|\{\{|\n\n)(?s:.))*)\}\}"""
     r"""|\{\s*check\s*[=:]\s*(?:"([^"]+)"|'([^']+)')|:{3,} *when (.*)""",

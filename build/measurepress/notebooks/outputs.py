@@ -14,7 +14,7 @@ from measurepress.notebooks.altair_charts import chart_in, drawn
 from measurepress.notebooks.cells import Output
 from measurepress.notebooks.plotly_figures import PLOTLY, figure_in_html, plain_figure
 from measurepress.notebooks.reading import joined
-from measurepress.notebooks.text import as_published, without_home
+from measurepress.notebooks.text import ADDRESS, as_published, without_home
 from measurepress.patterns import regex
 
 Attach = Callable[[bytes, str], dict[str, str]]  # stores a file with this suffix
@@ -29,7 +29,7 @@ TEXTS = ("text/markdown", "text/latex", "text/plain")
 UNSHOWN = "application/vnd.measurepress.unshown"  # stands for what a page cannot show, and says why
 
 BARE_OBJECT = r"[HV]Box\(children=.*Progress\(.*\)|(?:Int|Float)Progress\(.*\)|"
-BARE_OBJECT += r"<[\w.]+(?: [\w.<>]+)*(?: object| at 0x\w+)>|<function [\w.]+\(.*\)>|<Figure size [^<>]*>"
+BARE_OBJECT += r"<[\w.]+(?: (?:[\w.]|<\w+>)++)*(?: object| at 0x\w+)>|<Figure size [^<>]*>"
 PLOT_PART = (
     r"<(?:Axes|PolarAxes|Figure size|matplotlib\.|seaborn\.|mpl_toolkits\.|\w+Container object)|\bText\(-?\d"
 )
@@ -43,7 +43,7 @@ IS_INTERACTIVE = regex(
 IS_SEEN = regex(r"(?i)<(?:img|svg|video|audio|iframe|hr)\b|(?:^|>)\s*[^\s<]")
 # Libraries send these ahead of their figures, and they show nothing.
 LOADER = regex(
-    r"PlotlyConfig|cdn\.plot\.ly|require(?:js)?\.config|bokehjs_load|holoviews_load|IPython\.notebook|MathJax\.Hub"
+    r"PlotlyConfig|cdn\.plot\.ly|define\(.plotly|bokehjs_load|holoviews_load|IPython\.notebook|MathJax\.Hub"
 )
 FRAME = regex(r'(?s)<table[^>]*class="[^"]*\bdataframe\b.*?</table>(?:\s*<p>\d+ rows × \d+ columns</p>)?')
 ONLY_A_DRAWING = regex(
@@ -146,7 +146,7 @@ def _without_scripts(html: str, has_other: bool) -> str:
     static = VARYING.sub("", SCRIPTS_AND_STYLES.sub("", html)).strip()
     if (has_other and _needs_script(html)) or IS_INTERACTIVE.search(static) or not IS_SEEN.search(static):
         return ""
-    return "" if "Loading BokehJS" in static else without_home(re.sub(r" at 0x[0-9a-f]{6,16}\b", "", static))
+    return "" if "Loading BokehJS" in static else without_home(ADDRESS.sub("", static))
 
 
 def _with_highlights(html: str) -> str:

@@ -20,10 +20,12 @@ WARNING = regex(
 )
 FIRST_USE = "Matplotlib is building the font cache; this may take a moment.\n"
 TIMING = regex(r"(?m)^(?:CPU times: |Wall time: |The slowest run took |.* per loop \(mean ± ).*\n?")
-ADDRESS = regex(r" at 0x[0-9A-Fa-f]{6,16}\b")
+ADDRESS = regex(r" at 0x[0-9A-Fa-f]{6,16}(?=[>;]|&gt;)")  # within a repr, and not one that the code means
 CELL_FILE = regex(r"<ipython-input-\d+-\w+>|[^\s\"'(]*ipykernel_\d+[/\\]\d+\.py")
 # Outputs that were saved on another machine name its author's home.
-ANY_HOME = regex(r"(?<![\w./-])(?:/home|/Users)/[^/\s\"'<>:,)]+|\b[A-Za-z]:[\\/]+Users[\\/]+[^\\/\n\"'<>:]+")
+ANY_HOME = regex(
+    r"(?:(?<![\w./-])|(?<=file://))(?:/home|/Users)/[^/\s\"'<>:,)]+|\b[A-Za-z]:[\\/]+Users[\\/]+[^\\/\n\"'<>:]+"
+)
 LIBRARIES = regex(r"(?:(?<![^\s\"'(])|^)(?:[A-Za-z]:)?[~/\\][^\s\"']*[/\\](?:site|dist)-packages[/\\]")
 
 

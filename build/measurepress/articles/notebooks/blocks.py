@@ -13,6 +13,7 @@ from measurepress.articles.blocks.elements import scrolling
 from measurepress.articles.context import Context
 from measurepress.articles.manuscript import printable
 from measurepress.articles.notebooks.frames import Frame
+from measurepress.articles.notebooks.variables import NoValueYet
 from measurepress.articles.syntax.fields import Field
 from measurepress.articles.syntax.nodes import Container, Fence, Node, Parts
 from measurepress.articles.values.scope import Needs
@@ -62,8 +63,20 @@ def block_of(node: Node) -> Block[Any] | None:
     return OWN_BLOCKS.get(type(node))
 
 
-def waiting(node: Node, context: Context) -> Fragment:
-    """Stands in the preview for what needs a variable that no run has given yet."""
+@cache
+def patient(block: Block[Any]) -> Block[Any]:
+    """For the preview, which shows the rest of a page although no run has given a variable yet."""
+
+    def render(node: Node, context: Context) -> Fragment:
+        try:
+            return block.render(node, context)
+        except NoValueYet:
+            return _waiting(node, context)
+
+    return block._replace(render=render)
+
+
+def _waiting(node: Node, context: Context) -> Fragment:
     title = escape(context.page.say("This has no value until the notebook is run"))
     words = (
         context.render(node.children) if isinstance(node, Container) and not isinstance(node, Fence) else ""

@@ -120,7 +120,10 @@ class CellReader:
 
     def _node(self, output: Output) -> Shows:
         line = self._line()
+        is_markdown = "output" in self.cell.options and self.cell.options["output"].word == "asis"
         match output:
+            case {"output_type": "stream", "name": "stdout"} if is_markdown:
+                return self._rich({"text/markdown": output["text"]}, {}, line)
             case {"output_type": "stream"}:
                 return Shows(line, "output", {}, content=output["text"], looks=output["name"])
             case {"output_type": "error"}:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from measurepress.articles.article import Body, Materials, Summary
-from measurepress.articles.block import Block, Fragment
+from measurepress.articles.block import Block
 from measurepress.articles.blocks import VOCABULARY, block_of
 from measurepress.articles.context import Context
 from measurepress.articles.manuscript import Manuscript, printable
@@ -15,7 +15,7 @@ from measurepress.articles.notebooks.cells import CellReader
 from measurepress.articles.notebooks.download import download_link
 from measurepress.articles.notebooks.jupyter_markdown import mend_links, mended
 from measurepress.articles.notebooks.results import HeldFiles, choose_outputs
-from measurepress.articles.notebooks.variables import NotebookVariables, NoValueYet
+from measurepress.articles.notebooks.variables import NotebookVariables
 from measurepress.articles.syntax.document import Document
 from measurepress.articles.syntax.nodes import Container, Fence, Node, Parts
 from measurepress.notebooks.cells import Cell
@@ -58,16 +58,7 @@ class NotebookManuscript(Manuscript):
 
     def block_of(self, node: Node) -> Block[Any]:
         block = blocks.block_of(node) or block_of(node)
-        if not self.outputs.is_provisional:
-            return block
-
-        def render(node: Node, context: Context) -> Fragment:
-            try:
-                return block.render(node, context)
-            except NoValueYet:
-                return blocks.waiting(node, context)
-
-        return self._patient.setdefault(block, block._replace(render=render))
+        return blocks.patient(block) if self.outputs.is_provisional else block
 
     def preface(self, top: Context) -> str:
         if self.is_jupyters:
@@ -101,7 +92,7 @@ class NotebookManuscript(Manuscript):
         return len(self.spots) - 1
 
     def _join(self) -> None:
-        above, self._patient = 0, dict[Block[Any], Block[Any]]()
+        above = 0
         self._add(self.notebook.front.lines, self.notebook.front.line, above)
         for index, cell in enumerate(self.notebook.cells):
             above += cell.runs

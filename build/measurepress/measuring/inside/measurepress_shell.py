@@ -23,7 +23,7 @@ from measurepress.notebooks.cells import Output
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 INSTALLING = re.compile(
-    r"(?<![\w-])(?:pip[\d.]*|pipx|conda|(?:micro)?mamba|uv|poetry|apt|apt-get|brew|npm|yum|dnf)[\"']?"
+    r"^(?!\s*(?:echo|printf|grep)\b[^;&|]*$).*?(?<![\w-])(?:pip[\d.]*|pipx|conda|(?:micro)?mamba|uv|poetry|apt|apt-get|brew|npm|yum|dnf)[\"']?"
     r"(?: +-\S+)* +(?:install|uninstall|update|upgrade|add|sync|remove)\b"
 )
 
@@ -192,6 +192,9 @@ class Shell(InteractiveShell):
             shell = os.environ.get("SHELL") if os.name == "posix" else None
             ended = subprocess.run(command, shell=True, executable=shell, stderr=subprocess.STDOUT)
             self.user_ns["_exit_code"] = ended.returncode
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        return super().getoutput("exit" if INSTALLING.search(cmd) else cmd, split, depth + 1)
 
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
         if magic_name in ("bash", "sh", "script", "system", "sx"):
