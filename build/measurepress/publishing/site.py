@@ -100,7 +100,7 @@ class Site:
         settings = self.project.settings
         listed = page.context.get("articles", ())
         of_site = {
-            "list": "articles" in page.context,
+            "list": page.template != "article.html",  # so all the site's own pages share a style sheet
             "math": any("<math" in each.description_html for each in listed),
             "links": bool(settings.links),
             "right-to-left": self._is_right_to_left,
