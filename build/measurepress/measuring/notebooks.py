@@ -21,7 +21,7 @@ from measurepress.project import open_project
 
 def name_of(source: str, taken: Collection[str]) -> str:
     """content/blog/post.ipynb is "blog.post". It keeps its suffix if another measurement has that name."""
-    whole = re.sub(r"[^\w.-]+", "-", source.replace("/", ".")).lstrip("-")  # Readers type it in a command.
+    whole = re.sub(r"-*[^\w.-][^\w.]*", "-", source.replace("/", ".")).lstrip("-")  # Readers type it in a command.
     stem = whole.rpartition(".")[0]
     return whole if stem.casefold() in map(str.casefold, taken) else stem
 
