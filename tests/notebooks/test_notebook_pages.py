@@ -262,3 +262,13 @@ def test_a_notebook_in_the_old_format_is_read(build):
     html = build(json.dumps({"nbformat": 3, "worksheets": [{"cells": cells}]}))
     assert "<title>Old" in html
     assert outputs_of(html) == ["42", "hi"]
+
+
+def test_sections_that_begin_with_one_hash_stand_below_the_title(build):
+    html = build(notebook(text("# Title"), text("# One\n\n## Detail"), text("# Two")))
+    assert re.findall(r"<(h\d)[^>]*>(\w+)", html) == [
+        ("h1", "Title"),
+        ("h2", "One"),
+        ("h3", "Detail"),
+        ("h2", "Two"),
+    ]

@@ -20,6 +20,7 @@ from measurepress.articles.values.scope import Needs
 
 MOST_LINES, FIRST_LINES = 24, 12  # Of a text that is longer, only the first show until it is unfolded.
 MOST_ROWS = 24
+LONGEST_ALIGNED = 160  # Shorter lines may be the rows of a table, so they scroll and do not wrap.
 
 
 @dataclass(eq=False)
@@ -151,7 +152,9 @@ def _text(node: Shows, context: Context) -> str:
         more = escape(context.page.say("{count} more lines", count=f"{len(lines) - FIRST_LINES:,}"))
         first, rest = block(lines[:FIRST_LINES]), block(lines[FIRST_LINES:])
         html = f"{first}<details><summary>{more}</summary>{rest}</details>"
-    return f'<div class="{f"output {node.looks}".strip()}">{html}</div>'
+    is_running_text = len(lines) <= 2 or max(map(len, lines)) > LONGEST_ALIGNED
+    looks = " ".join(filter(None, ["output", node.looks, "wraps" * is_running_text]))
+    return f'<div class="{looks}">{html}</div>'
 
 
 OWN_BLOCKS: dict[type[Node], Block[Any]] = {

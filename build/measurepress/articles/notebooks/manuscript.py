@@ -17,7 +17,7 @@ from measurepress.articles.notebooks.jupyter_markdown import mend_links, mended
 from measurepress.articles.notebooks.results import HeldFiles, choose_outputs
 from measurepress.articles.notebooks.variables import NotebookVariables
 from measurepress.articles.syntax.document import Document
-from measurepress.articles.syntax.nodes import Container, Fence, Node, Parts
+from measurepress.articles.syntax.nodes import Container, Fence, Heading, Node, Parts, walk
 from measurepress.notebooks.cells import Cell
 from measurepress.notebooks.outputs import PICTURES, picture_bytes
 from measurepress.notebooks.reading import read_notebook
@@ -54,7 +54,9 @@ class NotebookManuscript(Manuscript):
         if self.outputs.fault is not None:
             self.mistakes.add(self.line_for(self.outputs.fault_place, 0), self.outputs.fault)
         reader = CellReader(document, self.variables, self.outputs, self.files, self.line_for)
-        return self._with_cells(super().parse(document, start), reader)
+        parts = self._with_cells(super().parse(document, start), reader)
+        _keep_one_top_heading(parts)
+        return parts
 
     def block_of(self, node: Node) -> Block[Any]:
         block = blocks.block_of(node) or block_of(node)
@@ -136,3 +138,12 @@ class NotebookManuscript(Manuscript):
                 part.children = self._with_cells(part.children, reader)
             expanded.append(part)
         return expanded
+
+
+def _keep_one_top_heading(parts: Parts) -> None:
+    """Notebooks often begin each section with #. All headings then go down a level, but for a title."""
+    headings = [node for node in walk(parts) if isinstance(node, Heading)]
+    if sum(heading.level == 1 for heading in headings) > 1:
+        first = next(part for part in parts if not isinstance(part, str) or part.strip())
+        for heading in headings:
+            heading.level += heading is not first and heading.level < 6
