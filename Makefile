@@ -31,7 +31,7 @@ test-paper: .venv/has-test chromium pdflatex
 	$(BIN)/pytest -q tests/paper
 
 test-windows: .venv/has-test
-	tests/windows/set-up .venv/windows
+	$(BIN)/python tests/windows/set_up.py
 	$(BIN)/pytest -q tests/windows
 
 lint: .venv/has-test
