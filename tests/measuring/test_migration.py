@@ -1,9 +1,14 @@
-"""format-1/ was measured by release 0.1.0 and is never regenerated: it stands for what users have committed."""
+"""format-1/ and format-2/ were measured by releases 0.1.0 and 0.2.0, and are never measured again.
 
+They stand for what users have committed.
+"""
+
+import json
 import shutil
 
 import pytest
 
+from measurepress.files import digest
 from workspace import REPOSITORY, Workspace
 
 SECRET = {"DB_PASS": "1234"}
@@ -46,3 +51,45 @@ def test_measure_rewrites_it_without_what_was_private(old):
 def test_its_inputs_still_count(old, file, cause):
     old.write(file, "N = 2")
     assert f"seen    stale: {cause}" in old.ok("status", env=SECRET).stdout
+
+
+@pytest.fixture
+def newer(tmp_path):
+    project = Workspace(shutil.copytree(REPOSITORY / "tests/measuring/format-2", tmp_path / "newer"))
+    project.write(".gitignore", "*.note\n")
+    return project
+
+
+def test_format_2_opens_whole_and_is_rewritten_without_running(newer, tmp_path):
+    before = newer.snapshot("measure/results")
+    editor = newer.clone(tmp_path / "editor", "*.note")
+    editor.write("content/IMG_1.JPG", "")
+    assert editor.build("--no-measure") == newer.build() == []
+    assert "2, 4 3 3 2 7" in editor.text() and newer.snapshot("measure/results") == before
+    assert " took " not in newer.ok("measure").stdout
+    stored = b"".join(newer.snapshot("measure/results").values())
+    assert stored.count(b'"format": 3') == 5 and b"of-some-host" not in stored
+    assert newer.build() == [] and "2, 4 3 3 2 7" in newer.text()
+
+
+def test_format_2_keeps_its_inputs_its_memos_and_the_identity_of_its_files(newer):
+    newer.ok("measure")
+    assert "reader" not in newer.ok("measure", "--force", "base").stdout
+    assert newer.build() == []
+    newer.write("data/b.csv", "")
+    assert newer.ok("status").stdout.count("stale: data/b.csv appeared") == 2
+    newer.edit("measure/cached.py", '"7"', '"8"')
+    assert "it read kept/memo.txt, which an earlier run wrote" in newer.fails("measure", "cached")
+
+
+def test_a_result_that_does_not_name_its_code_is_never_fresh(project):
+    """Release 0.2.0 stored such results on Windows."""
+    project.script("m", "{'n': 2}")
+    facts = {"params": {}, "inputs": {}, "upstream": {}, "files": {}, "attached": []}
+    provenance = {"versions": {}, "device": "", "seconds": 0}
+    signature = digest(json.dumps([digest(b'[{}, {"n": 1}, {}]'), {}, {}]).encode())
+    checksum = digest(json.dumps([signature, [], provenance], sort_keys=True).encode())
+    point = facts | {"provenance": provenance, "shared": "", "value": {"n": 1}, "checksum": checksum}
+    project.write("measure/results/m.json", json.dumps({"format": 2, "inputs": {"": {}}, "points": [point]}))
+    assert "its result does not say which code it came from" in project.fails("check")
+    assert project.build() == ["m"] and project.value("m") == {"n": 2}

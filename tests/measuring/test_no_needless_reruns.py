@@ -47,10 +47,10 @@ def built(project):
     return project
 
 
-@pytest.mark.parametrize("change", HARMLESS)
-def test_no_rerun_after(built, change):
-    HARMLESS[change](built)
-    assert built.build() == []
+def test_no_rerun_after_a_harmless_change(built):
+    for name, change in HARMLESS.items():
+        change(built)
+        assert built.build() == [], name
 
 
 def test_a_scratch_database_and_a_child_python_add_no_input(project):

@@ -37,3 +37,11 @@ def test_scripts_with_outputs_leave_each_other_alone(project, watch):
     project.build("--force", env=mode)
     project.write("README.md", "More prose")
     assert project.build(env=mode) == []
+
+
+def test_points_that_each_leave_a_new_log_do_not_make_one_another_stale(project):
+    log = "os.makedirs('logs', exist_ok=True) or open(f'logs/{time.time_ns()}', 'w').write('1')"
+    project.script(
+        "m", f"{{'n': os.system('true') or {log}}}", "import os, time\nSWEEP = {'k': [1, 2, 3]}", "k"
+    )
+    assert len(project.build("-j1", env={"MEASUREPRESS_WATCH": "0"})) == 3

@@ -1,9 +1,11 @@
 """Results are committed, so they may hold nothing that the repository would not."""
 
+import json
 import shutil
 
 import pytest
 
+from measurepress.files import digest
 from measurepress.measuring.tracking.code import code_digest
 
 
@@ -93,3 +95,33 @@ def test_nothing_leaks_through_a_command_a_helper_or_the_users_own_ignore_rules(
     stored = project.read("measure/results/m.json")
     guessed = code_digest(b"DB_PASS = '1234'", as_script=False)
     assert [word for word in ("HUNTER2", "JANE", guessed) if word in stored] == []
+
+
+def test_what_a_run_keeps_in_files_is_neither_named_nor_confirmed(project):
+    save = "(files / 'log.my-laptop').write_text(os.environ['DB_PASSWORD'])"
+    project.script("m", f"{{'n': {save} * 0}}", "import os", "files")
+    project.script("later", "{'n': len(list(m_files.iterdir()))}", parameters="m_files")
+    project.build(env={"DB_PASSWORD": "1234"})
+    stored = b"".join(project.snapshot("measure/results").values()).decode()
+    content = digest(b"1234")
+    identity = digest(json.dumps([{}, {"n": 0}, {"log.my-laptop": content}]).encode())
+    assert [word for word in ("my-laptop", content, identity) if word in stored] == []
+    assert "later" not in project.ok("measure", "m", "--force", env={"DB_PASSWORD": "1234"}).stdout
+    project.edit("measure/later.py", "len(", "1 + len(")
+    assert project.build() == ["later"]
+    project.edit("measure/results/m.json", '"n": 0', '"n": 5')
+    assert "edited by hand" in project.fails("check")
+
+
+def test_a_secret_stays_private_when_its_result_is_rewritten(project):
+    project.write(".gitignore", "secrets.txt\n")
+    project.write("secrets.txt", "1234")
+    project.write("data/a", "")
+    project.script("m", "{'n': len(open('secrets.txt').read() + open('data/a').read())}")
+    project.build()
+    project.write(".gitignore", "secrets.txt\ndata/\n")
+    assert project.build() == []
+    stored = project.read("measure/results/m.json")
+    assert "data/" not in stored and digest(b"1234") not in stored
+    project.write("secrets.txt", "12345")
+    assert "secrets.txt changed" in project.fails("check")

@@ -2,6 +2,7 @@
 
 import os
 import py_compile
+import re
 import sqlite3
 
 import numpy
@@ -69,15 +70,18 @@ def test_a_changed_script(project):
     assert "It is 2." in project.text()
 
 
-@pytest.mark.parametrize("reader", READERS)
-def test_a_changed_data_file(project, reader):
-    before, expression = READERS[reader]
+def test_a_changed_data_file_however_it_was_read(project):
+    names = {re.sub(r"\W+", "_", f"by {reader}"): way for reader, way in READERS.items()}
     data = project.write("data/n.txt", "1")
-    project.script("m", f"{{'n': {expression}}}", before)
-    assert project.build() == ["m"]
+    for name, (before, expression) in names.items():
+        project.script(name, f"{{'n': {expression}}}", before)
+    assert sorted(project.build()) == sorted(names)
     assert project.build() == []
     write_unnoticeably(data, "2")
-    assert_reruns(project, "data/n.txt changed", 2)
+    assert project.ok("status").stdout.count("stale: data/n.txt changed") == len(names)
+    assert project.fails("build", "--no-measure").count("data/n.txt changed") == len(names)
+    assert sorted(project.build()) == sorted(names)
+    assert {name: project.value(name) for name in names} == {name: {"n": 2} for name in names}
 
 
 def save_torch(path, number):

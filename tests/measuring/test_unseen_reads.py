@@ -30,6 +30,8 @@ CASES = {  # name: what it returns, its files before, and those that change. "->
     "docstring": ("int(__import__('doc').__doc__)", {"measure/doc.py": "'1'"}, {"measure/doc.py": "'2'"}),
     "dynamic_import": ("getattr(__import__('color' + 'sys'), 'N', 1)", {}, {"measure/colorsys.py": "N = 2"}),
     "newest": ("int(max(['t/1', 't/2'], key=os.path.getmtime)[2:])", {"t/2": "", "t/1": ""}, {"t/2": ""}),
+    "newest_by_program": ("sh('ls -t u | head -1')", {"u/2": "", "u/1": ""}, {"u/2": ""}),
+    "pattern_at_the_top": ("sh('cat top.*')", {"top.txt": "1"}, {"top.txt": "2"}),
     "settings_appear": ("1 + (pathlib.Path.home() / '.config/mine.toml').exists()", {}, {"../home/.config/mine.toml": ""}),
     "beside_the_hub": ("int(open('../scratch/n').read())", {"../scratch/n": "1"}, {"../scratch/n": "2"}),
     "in_a_new_folder": ("os.makedirs('new', exist_ok=True) or 1 + os.path.exists('new/override')", {}, {"new/override": ""}),
@@ -160,7 +162,10 @@ def test_a_model_is_known_by_its_name_and_revision(project, tmp_path):
     publish("1" * 40)
     read = "int(open(huggingface_hub.try_to_load_from_cache('org/tiny', 'config.json')).read())"
     project.script("m", f"{{'n': {read}}}", "import huggingface_hub")
-    here, elsewhere = ({"HF_HOME": str(home), "HF_HUB_CACHE": f"{home}/hub"} for home in (hub.root, tmp_path))
+    here, elsewhere = (
+        {"DISK": str(home), "HF_HOME": "$DISK", "HF_HUB_CACHE": "${DISK}/hub"}
+        for home in (hub.root, tmp_path)
+    )
     project.build(env=here)
     assert '"model:org/tiny@main": "1111' in project.read("measure/results/m.json")
     assert (
@@ -220,3 +225,18 @@ def test_a_memo_of_a_killed_run_or_in_a_clone_is_known_too(project, tmp_path):
     assert "it read memo, which an earlier run wrote" in clone.fails("build")
     clone.edit("measure/m.py", "import os", "INPUTS = ['memo']\nimport os")
     assert clone.build() == ["m"]
+
+
+def test_a_path_that_is_joined_and_handed_to_compiled_code_counts_without_the_kernel(project):
+    ways = {
+        "path": "polars.read_csv(DATA / 'a.csv')['x'].sum()",
+        "pattern": "polars.scan_csv(DATA / 'a*.csv').collect()['x'].sum()",
+        "text": "duckdb.sql(f\"select sum(x) from '{DATA}/a.csv'\").fetchall()[0][0]",
+    }
+    for name, way in ways.items():
+        before = f"import pathlib, {way.partition('.')[0]}\nDATA = pathlib.Path(__file__).parents[2] / 'sets'"
+        project.script(name, f"{{'n': {way}}}", before)
+    project.write("../sets/a.csv", "x\n1\n")
+    project.build(env=UNWATCHED)
+    project.write("../sets/a.csv", "x\n2\n")
+    assert project.ok("status").stdout.count("stale: ../sets/a.csv changed") == 3

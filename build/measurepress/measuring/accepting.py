@@ -15,9 +15,9 @@ from measurepress.measuring.tracking.code import cells_of, modules_imported
 from measurepress.measuring.tracking.fingerprints import ABSENT, CODE, Marks, parts_of
 from measurepress.measuring.tracking.inputs import module_key
 from measurepress.measuring.tracking.memory import private_topic
-from measurepress.measuring.tracking.memos import Memos
 from measurepress.measuring.tracking.places import relative_subject
 from measurepress.measuring.tracking.privacy import PRIVATE
+from measurepress.measuring.tracking.writers import vouch
 from measurepress.problems import ProblemsFound
 from measurepress.project import Project
 
@@ -29,11 +29,10 @@ def accept(project: Project, names: Collection[str]) -> None:
         chosen, kept = measuring.select(measurements, names), {}
         for name in (name for name in measurements.statuses if name in chosen):  # what it uses comes first
             kept[name] = _accept(measurements, measurements.assess(measurements.statuses[name].script))
-        memos = Memos(measurements.fingerprints, measurements.memory, [])
         for name, pairs in kept.items():
             status = measurements.statuses[name]
             if pairs:
-                memos.vouch(status.script, [(old.inputs, new.inputs) for old, new in pairs])
+                vouch(measurements.memory, status.script, pairs)
                 points = map(label, status.script.points())
                 measurements.store.write(name, [status.runs[each] for each in points if each in status.runs])
             print(_summary(status, len(pairs)))

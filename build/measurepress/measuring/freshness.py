@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 from measurepress.files import digest
 from measurepress.measuring.results import Result
@@ -14,7 +13,7 @@ from measurepress.measuring.storage.runs import Run
 from measurepress.measuring.storage.store import ATTACHED, Store, is_intact, results_path, waiting_path
 from measurepress.measuring.tracking.comparison import Comparison
 from measurepress.measuring.tracking.fingerprints import Fingerprints
-from measurepress.measuring.tracking.memory import Memory, private_topic
+from measurepress.measuring.tracking.memory import Memory
 from measurepress.measuring.tracking.privacy import PRIVATE
 from measurepress.problems import Problem
 from measurepress.project import Project
@@ -99,17 +98,13 @@ class Measurements:
 
     def resealed(self, run: Run) -> Run:
         """For a fresh run that this machine can verify: with the names veiled that git now ignores."""
-        private: dict[str, Any] = next(reversed(self.memory.recall(private_topic(run))), {})
-        marks = {key: mark for key, mark in run.inputs.items() if mark != PRIVATE} | private
-        marks |= {
-            key: self.comparison.now(key)
-            for key, mark in marks.items()
-            if isinstance(mark, list) and "<" not in key
-        }
-        sealed = self.comparison.veil.seal(marks)
-        new = replace(run, inputs=sealed.public)
-        self.memory.carry_over(run, new)
-        sealed.remember(self.memory, new)
+        private = {key: mark for key, mark in run.inputs.items() if mark == PRIVATE}
+        marks = {key: mark for key, mark in run.inputs.items() if key not in private}
+        listings = [key for key, mark in marks.items() if isinstance(mark, list) and "<" not in key]
+        sealed = self.comparison.veil.seal(marks | {key: self.comparison.now(key) for key in listings})
+        new = replace(run, inputs=dict(sorted((private | sealed.public).items())))
+        self.memory.carry_over(run, new, sealed.private)
+        sealed._replace(private={}).remember(self.memory, new)
         return new
 
     def with_upstream(self, names: Collection[str]) -> list[str]:

@@ -2,7 +2,9 @@
 
 import json
 import os
+import posixpath
 import shutil
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -11,15 +13,19 @@ from pathlib import Path
 from measurepress.files import digest
 from measurepress.measuring.freshness import Measurements
 from measurepress.measuring.running.jobs import Job, Outcome
-from measurepress.measuring.scripts import label
+from measurepress.measuring.scripts import Script, label
 from measurepress.measuring.storage.runs import Run
-from measurepress.measuring.tracking.fingerprints import ABSENT
+from measurepress.measuring.tracking.comparison import Comparison
+from measurepress.measuring.tracking.fingerprints import ABSENT, Marks
 from measurepress.measuring.tracking.ignored import Uncommitted
 from measurepress.measuring.tracking.inputs import Inputs, inputs_of
 from measurepress.measuring.tracking.memory import local_topic
-from measurepress.measuring.tracking.memos import Memos, advice
+from measurepress.measuring.tracking.memos import Memos, Outdated
+from measurepress.measuring.tracking.outputs import LATEST, Output
+from measurepress.measuring.tracking.places import may_be_data
 from measurepress.measuring.tracking.privacy import PRIVATE, Veil
 from measurepress.measuring.tracking.trace import read_trace
+from measurepress.measuring.tracking.writers import Writers
 
 COMPILED = "__pycache__/"  # what a compiler such as numba keeps there is a memo that anyone may delete
 SALT = "shared/salt"
@@ -32,8 +38,10 @@ class Recorder:
             measurements.fingerprints,
             Uncommitted(measurements.project.root),
         )
-        self.memos = Memos(self.fingerprints, self.memory, measurements.stored_runs())
-        self._delete(subject for subject in self.memos.writers if COMPILED in subject)
+        self.writers = Writers(self.fingerprints, self.memory, measurements.stored_runs())
+        is_watched = sys.platform == "linux" and os.environ.get("MEASUREPRESS_WATCH") != "0"
+        self._data_before = None if is_watched else set(self.fingerprints.data_files(""))
+        self._delete(subject for subject in self.writers if COMPILED in subject)
 
     def record(self, job: Job, outcome: Outcome) -> Outcome:
         """With neither a run nor a problem if an input changed meanwhile, which voids the run."""
@@ -44,16 +52,17 @@ class Recorder:
         fresh = [name for name, each in statuses.items() if not each.causes]
         unknown = [
             subject
-            for subject in outcome.inputs.read.keys() - self.memos.writers.keys()
+            for subject in outcome.inputs.read.keys() - self.writers.keys()
             if COMPILED in subject and outcome.inputs.marks.get(f"file:{subject}") != ABSENT
         ]
-        inputs, outdated = self.memos.follow(job.script, outcome.inputs, upstream, job.is_repeat, fresh)
+        memos = self._memos(job.script, upstream)
+        inputs, outdated = memos.follow(self._with_new_files(outcome.inputs), job.is_repeat, fresh)
         self.memory.save()
         if disposable := [*unknown, *(subject for subject in outdated if COMPILED in subject)]:
             self._delete(disposable)
             return replace(outcome, run=None, inputs=replace(inputs, changers=dict.fromkeys(disposable, "")))
         if run and outdated:
-            return Outcome(problem=job.script.problem(f"{job.title} would be stale: {advice(outdated)}"))
+            return Outcome(problem=job.script.problem(f"{job.title} would be stale: {_advice(outdated)}"))
         if not run or inputs.changed:
             return replace(outcome, run=None, inputs=inputs)
         if clashes := [axis for axis, given in job.params.items() if run.value.get(axis, given) != given]:
@@ -64,6 +73,22 @@ class Recorder:
         if earlier := statuses[job.script.name].runs.get(label(job.params)):
             self._retire_saved(earlier, inputs)
         return Outcome(self._sealed(run, inputs), inputs)
+
+    def _memos(self, script: Script, upstream: Marks) -> Memos:
+        scripts = (status.script for status in self.measurements.statuses.values())
+        return Memos(
+            script, self.writers, Comparison(self.fingerprints, self.memory, scripts=scripts), upstream
+        )
+
+    def _with_new_files(self, inputs: Inputs) -> Inputs:
+        """Where no kernel watches, a file that the code names, and that appeared meanwhile, is its work."""
+        new = {
+            subject: Output(inputs.marks.get(f"file:{subject}", ""), LATEST, "unseen", how == "database", [])
+            for subject, how in inputs.changers.items()
+            if self._data_before is not None and subject not in self._data_before and may_be_data(subject)
+            if inputs.read.get(subject) == "mentioned" and subject not in self.writers
+        }
+        return replace(inputs, written=new | inputs.written)
 
     def _sealed(self, run: Run, inputs: Inputs) -> Run:
         marks = {key: mark for key, mark in inputs.marks.items() if COMPILED not in key}
@@ -109,5 +134,22 @@ class Recorder:
                 script = self.measurements.statuses[json.loads(setup.read_bytes())["script"]].script
                 trace = read_trace([notes])
                 inputs = inputs_of(script, trace, self.fingerprints, os.environ, [], setup.stat().st_ctime_ns)
-                self.memos.follow(script, inputs, {}, is_repeat=False, fresh=())
+                self._memos(script, {}).follow(inputs, is_repeat=False, fresh=())
         self.memory.save()
+
+
+def _advice(outdated: dict[str, Outdated]) -> str:
+    first, *others = sorted(outdated)
+    (cause, feeder), files, them = outdated[first], first, "them" if others else "it"
+    if others:
+        files += f" and {len(others)} more such file{'s' * (len(others) > 1)}"
+        files += f" in {posixpath.commonpath([name.lstrip('/') for name in outdated]) or '.'}/"
+    remedy = (
+        f"run 'measurepress measure --force {feeder}'"
+        if feeder
+        else f"delete {them} to have that work done again"
+    )
+    return (
+        f"it read {files}, which {feeder or 'an earlier run'} wrote, and since then {cause}; "
+        f"{remedy}, or list {them} in INPUTS to vouch for {them} as data"
+    )

@@ -95,6 +95,12 @@ def strings_in(source: bytes) -> set[str]:
 
 
 @lru_cache(maxsize=256)
+def numerals_in(source: bytes) -> set[str]:
+    values = (node.value for node in _nodes(source) if isinstance(node, ast.Constant))
+    return {str(value) for value in values if type(value) is int and value < 10**20}
+
+
+@lru_cache(maxsize=256)
 def modules_imported(source: bytes) -> set[tuple[int, str]]:
     """Each with its number of leading dots. The last part of a name may be a function's."""
     return {

@@ -91,9 +91,11 @@ class Comparison:
         if isinstance(then, list):
             return self._of_listing(key, then, now)
         if isinstance(then, str) and then.startswith("#"):
-            whole, _, in_a_clone = then.partition(" ")
+            whole, *in_clones = then.split()
             now = summary([]) if now == ABSENT else summary(now) if isinstance(now, list) else now
-            if now != whole and (now == in_a_clone or self._is_ignored_part_missing(key, now, in_a_clone)):
+            if now in in_clones or (
+                now != whole and now == summary([]) and self.veil.may_be_lacking(f"{subject}/")
+            ):
                 return self._lack(key)
             return SAME if now == whole else Difference(f"the files in {self._name(key)}/ changed")
         if now == then or (now == ABSENT and kind in ("made", "model")):
@@ -101,9 +103,6 @@ class Comparison:
         if now == ABSENT and (kind == "env" or self.veil.may_be_lacking(subject + "/" * (then == "folder"))):
             return self._lack(key)
         return Difference(self._describe(key, then, now))
-
-    def _is_ignored_part_missing(self, key: str, now: str, in_a_clone: str) -> bool:
-        return bool(in_a_clone) and now == summary([]) and self.veil.may_be_lacking(parts_of(key)[2] + "/")
 
     def now(self, key: str) -> Any:
         if key not in self._now:

@@ -4,7 +4,6 @@ import glob
 import os
 import tempfile
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 
 from measurepress.measuring.tracking import places, reach
@@ -14,7 +13,8 @@ from measurepress.measuring.tracking.hub import Hub
 from measurepress.measuring.tracking.trace import Touch, touch_of
 from measurepress.patterns import regex
 
-BYTECODE = regex(r"__pycache__(.*\.pyc.*)?$|joblib.*func_code\.py$|__init__\..*(so|pyd)$")
+BYTECODE = regex(r"__pycache__(.*\.pyc.*)?$|joblib.*func_code\.py$")
+COMPILED_PACKAGE = regex(r"__init__\..*(so|pyd)$")
 
 
 class Evidence:
@@ -22,12 +22,14 @@ class Evidence:
         self.hints, self.fingerprints, self.started = hints, fingerprints, started
         self.project, self.script, self.trace = hints.project, hints.script, hints.trace
         self.hub, self.unseen = Hub(hints.environment), reach.why_unseen(hints)
+        self._ours = tuple(os.path.join(self.project.root / folder, "") for folder in places.OURS)
         self.listed = set(self.trace.paths("list"))
         self.declared = reach.declared_paths(self.project, self.script)
         assumed = self.declared | (reach.paths_in_reach(hints, fingerprints) if self.unseen else set())
         patterns = {path for path in assumed if glob.has_magic(path) and not os.path.lexists(path)}
         globs = map(_split, (*patterns, *self.trace.said["glob"]))
         self.globs = {(folder, pattern) for folder, pattern in globs if not self.is_bookkeeping(folder)}
+        self.searched = self.listed | {folder for folder, _ in self.globs}
         self.assumed = {
             path: self.touch(path)
             for path in assumed - patterns
@@ -49,20 +51,10 @@ class Evidence:
         return (
             (path + os.sep).startswith(self._ours)
             or self.hub.holds(path)
-            or (
-                ("__" in path or "joblib" in path)
-                and bool(BYTECODE.search(path))
-                and not self._is_library(path)
-            )
+            or (("__pycache__" in path or "joblib" in path) and bool(BYTECODE.search(path)))
+            or ("__init__" in path and bool(COMPILED_PACKAGE.search(path)) and not os.path.exists(path))
             or (ending in ("wal", "shm", "journal") and database in self.trace.touched)
         )
-
-    def _is_library(self, path: str) -> bool:
-        return path.endswith(("so", "pyd")) and os.path.exists(path)
-
-    @cached_property
-    def _ours(self) -> tuple[str, ...]:
-        return tuple(os.path.join(self.project.root / folder, "") for folder in places.OURS)
 
     def is_foreign(self, path: str) -> bool:
         """Outside the project, libraries and programs look for tools and settings, and keep their state."""
@@ -90,7 +82,7 @@ class Evidence:
     def _is_program(self, path: str) -> bool:
         """Or a place where one was sought."""
         if os.path.exists(path):
-            return os.path.isfile(path) and os.access(path, os.X_OK)
+            return os.path.isfile(path) and places.is_executable(path)
         folder, name = os.path.split(path)
         searched = self.hints.environment.get("PATH", "").split(os.pathsep)
         return folder in searched or ".so" in Path(name).suffixes

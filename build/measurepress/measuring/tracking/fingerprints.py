@@ -6,6 +6,7 @@ A key, `kind:subject`, names such a thing, and its mark is its state. Some kinds
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fnmatch import translate
@@ -39,6 +40,10 @@ def parts_of(key: str) -> tuple[str, str, str]:
     return kind, argument, subject
 
 
+def top_digest(subject: str) -> str:
+    return digest(os.fsencode(subject.partition("/")[0]))[:8]
+
+
 def summary(items: Iterable[Any]) -> str:
     return "#" + digest(json.dumps(list(items)).encode())
 
@@ -47,7 +52,8 @@ class Fingerprints:
     """Marks by key. Large files, and sets of many, are hashed once and then known by their signatures."""
 
     def __init__(self, project: Project) -> None:
-        self.project = project
+        self.project, self.root = project, str(project.root)
+        self._listings: dict[str, tuple[Any, list[str]]] = {}
         self._file = project.cache_dir / "fingerprints.json"
         self._saved: dict[str, Any] = {}
         with suppress(OSError, ValueError):
@@ -78,7 +84,9 @@ class Fingerprints:
             case "each":
                 return self.of_each(argument, path)
             case "reach":
-                return sorted(self.data_files(""))
+                return sorted(
+                    name for name in self.data_files("") if not argument or top_digest(name) not in argument
+                )
             case "sift":
                 return self._sifted(path, argument.split())
             case "settings":
@@ -107,7 +115,9 @@ class Fingerprints:
         current, known = summary([names, signatures]), self._known.get(key := f"{argument}:{folder}")
         if known and known[0] == current:
             return str(known[1])
-        may_keep = keep is bool and all(map(is_settled, signatures))
+        may_keep = keep is bool and is_settled(
+            max(signatures, key=lambda each: max(each[1:3]), default=[0, 0, 0])
+        )
         marks = (
             _small_digest(path) if kind == "file" and each[0] < LARGE else self.of_path(kind, path)
             for path, each in zip(paths, signatures, strict=True)
@@ -123,33 +133,36 @@ class Fingerprints:
 
     def listing(self, folder: str) -> list[str]:
         """A folder's name ends in a slash."""
-        is_root = folder == str(self.project.root)  # where each person's tools keep their settings
+        current = signature(folder := _as_spelt_on_disk(folder))
+        if (known := self._listings.get(folder)) and known[0] == current:
+            return known[1]
+        may_keep = current and is_settled(current)
+        is_root = folder == self.root  # where each person's tools keep their settings
         names = []
         with suppress(OSError):
-            for entry in os.scandir(_as_spelt_on_disk(folder)):
-                if CLUTTER.fullmatch(entry.name) or (is_root and entry.name[0] == "."):
+            for entry in os.scandir(folder):
+                if CLUTTER.fullmatch(name := normalize("NFC", entry.name)) or (is_root and name[0] == "."):
                     continue
                 if not entry.is_dir():
-                    names.append(entry.name)
+                    names.append(name)
                 elif entry.path not in self.built and not os.path.exists(f"{entry.path}/pyvenv.cfg"):
-                    names.append(entry.name + "/")
-        return sorted(normalize("NFC", name) for name in names)
+                    names.append(name + "/")
+        names.sort()
+        if may_keep and len(names) > MANY:
+            self._listings[folder] = current, names
+        return names
 
     def matches(self, folder: str, pattern: str, prefix: str = "") -> Iterator[str]:
         """As `glob` gives them, but in any letter case, which is how Windows matches."""
         first, _, rest = pattern.partition("/")
-        is_deep = first == "**"
-        if is_deep:
+        if is_deep := first == "**":
             first, _, rest = (rest or "*").partition("/")
-        fits = regex("(?i)" + translate(first)).match
-        for name in self.listing(folder):
-            if not rest and fits(name.rstrip("/")):
-                yield prefix + name
-            if name[-1] == "/" and not _leads_back(folder, inner := os.path.join(folder, name[:-1])):
-                if rest and fits(name[:-1]):
-                    yield from self.matches(inner, rest, prefix + name)
-                if is_deep:
-                    yield from self.matches(inner, pattern, prefix + name)
+        fits, names = re.compile(translate(first), re.IGNORECASE).match, self.listing(folder)
+        yield from [prefix + name for name in names if fits(name.rstrip("/"))] if not rest else ()
+        for name in [name for name in names if name[-1] == "/"] if rest or is_deep else ():
+            if not _leads_back(folder, inner := os.path.join(folder, name[:-1])):
+                yield from self.matches(inner, rest, prefix + name) if rest and fits(name[:-1]) else ()
+                yield from self.matches(inner, pattern, prefix + name) if is_deep else ()
 
     def data_files(self, start: str, suffixes: Iterable[str] = ()) -> Iterator[str]:
         """All that could be data at or below a subject in the project."""
@@ -192,9 +205,11 @@ class Fingerprints:
 
 
 def _small_digest(path: str) -> str:
-    with suppress(OSError), open(path, "rb", buffering=0) as file:
-        return digest(file.read())
-    return ABSENT
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return digest(file.read())
+    except OSError:
+        return ABSENT
 
 
 def _leads_back(folder: str, inner: str) -> bool:

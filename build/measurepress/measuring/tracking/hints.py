@@ -12,13 +12,13 @@ from typing import Any
 
 from measurepress.measuring.scripts import Script
 from measurepress.measuring.tracking import places
-from measurepress.measuring.tracking.code import cells_of, libraries_in, strings_in
+from measurepress.measuring.tracking.code import cells_of, libraries_in, numerals_in, strings_in
 from measurepress.measuring.tracking.trace import Trace
 from measurepress.patterns import regex
 from measurepress.project import Project
 
 WORD = regex(r"""[^\s'"`,;=|<>()\[\]]+""")
-SUFFIX = regex(r"(?:^|[*\\\s'\"])(\.[A-Za-z]\w{0,9})\b(?![./])")
+SUFFIX = regex(r"(?:^|[*%\\\s'\"])(\.[A-Za-z]\w{0,9})\b(?![./])")
 SETTINGS_SUFFIXES = (".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf")
 PROGRAM_SUFFIXES = (".sh", ".bash", ".R", ".pl", ".awk", ".js", ".rb", ".jl", ".c", ".mk", "Makefile")
 READS_DOCSTRINGS = regex(  # itself, or through a library that makes prompts or help of them
@@ -48,12 +48,14 @@ class Hints:
         self.sources = {path: Path(path).read_bytes() for path in paths}
         self.code = [*self.sources.values(), *cells_of(script.declared)]
         self.strings = {text for source in self.code for text in strings_in(source)}
+        self.literals = frozenset(self.strings.union(*map(numerals_in, self.code)))
         self.imports = {name for source in self.code for name in libraries_in(source)}
         self.commands = trace.said_by_own_code("program")
         names = set(trace.said_by_own_code("env")) - {"HOME", "PATH"}
         # All that the run may have made a path of.
-        self.texts = self.strings | {*_texts_in(given), *trace.said_by_own_code("text")}
-        self.texts |= {environment.get(name, "") for name in names}
+        typed = self.strings | {*_texts_in(given), *(environment.get(name, "") for name in names)}
+        self.texts = typed.union(trace.said_by_own_code("text"))
+        self._starts, self._typed_starts = _absolute_starts(self.texts), _absolute_starts(typed)
         self.reads_docstrings, self.reads_times = self.says(READS_DOCSTRINGS), self.says(READS_TIMES)
 
     def says(self, pattern: re.Pattern[bytes], code: Iterable[bytes] | None = None) -> str:
@@ -73,6 +75,12 @@ class Hints:
         """Of the kinds of file that the run or its programs may pick from a folder, as by `*.csv`."""
         return {suffix.lower() for text in (*self.texts, *self._programs) for suffix in SUFFIX.findall(text)}
 
+    @cached_property
+    def file_names(self) -> set[str]:
+        """Those that the run or its programs give in full, and so did not have to search for."""
+        words = (word for text in (*self.texts, *self._programs) for word in WORD.findall(text))
+        return {"pyproject.toml", *(os.path.basename(word.rstrip(":")) for word in words)}
+
     def mentions(self, subject: str) -> bool:
         """Whether one of the texts could be a part of that path."""
         return bool(self._path_parts.search(subject))
@@ -84,44 +92,23 @@ class Hints:
 
     def spells_out(self, path: str) -> bool:
         """Whether one of the texts begins the path from the top of the disk, or from home."""
-        return path.startswith(self._absolute_texts)
-
-    @cached_property
-    def _absolute_texts(self) -> tuple[str, ...]:
-        words = (os.path.expanduser(word) for text in self.texts for word in (text, *WORD.findall(text)))
-        starts = (re.split(r"[*?{%]", word)[0] for word in words if os.path.isabs(word))
-        return tuple(start.replace("/", os.sep) for start in starts if len(start) > 3)
+        return path.startswith(self._starts)
 
     def subject_of(self, path: str) -> str:
         """A path outside the project is named from where the run's code seems to have started it."""
         if places.is_inside(self.project, path) or path in self.trace.said["relative"]:
             return places.relative_subject(self.project, path)
-        if any(len(text) > 3 and path.startswith(text) for text in self._absolute_strings):
-            return places.absolute_subject(path, from_home=False)
-        shared = next((up for up in self._above if path.startswith(up + os.sep)), "")
-        is_from_home = path.startswith(os.path.expanduser(f"~{os.sep}.")) or (
-            shared == os.path.expanduser("~") and self.says(STARTS_AT_HOME)
+        if path.startswith(self._typed_starts):
+            is_from_top = any(len(text) > 3 and path.startswith(text) for text in self.strings)
+            return places.absolute_subject(path, from_home=not is_from_top)
+        shared = next(
+            (str(up) for up in self.project.root.parents[:-1] if path.startswith(f"{up}{os.sep}")), ""
         )
-        is_set = any(len(value) > 3 and path.startswith(value) for value in self._settings)
-        if shared and not is_from_home and not is_set and self.says(STARTS_AT_PROJECT):
+        home = os.path.expanduser("~")
+        is_from_home = path.startswith(f"{home}{os.sep}.") or (shared == home and self.says(STARTS_AT_HOME))
+        if shared and not is_from_home and self.says(STARTS_AT_PROJECT):
             return places.relative_subject(self.project, path)
         return places.absolute_subject(path, from_home=True)
-
-    @cached_property
-    def _absolute_strings(self) -> list[str]:
-        return list(filter(os.path.isabs, self.strings))
-
-    @cached_property
-    def _settings(self) -> list[str]:
-        values = (self.environment.get(name, "") for name in self.trace.said_by_own_code("env"))
-        return [
-            *filter(os.path.isabs, values),
-            *(os.path.expanduser(s) for s in self.strings if s[:2] == "~/"),
-        ]
-
-    @cached_property
-    def _above(self) -> list[str]:
-        return [str(folder) for folder in self.project.root.parents[:-1]]
 
     def variables(self) -> Iterator[str]:
         """Names, and patterns such as `EXP_*`, beyond those that the project's code was seen to look up."""
@@ -156,12 +143,19 @@ class Hints:
     def _programs(self) -> list[str]:
         """The texts of the scripts that the run's own commands read."""
         paths = self.trace.paths("read") if self.commands else []
-        texts = ((path, places.small_text(path)) for path in paths if _may_be_program(path))
+        texts = (
+            (path, places.small_text(path))
+            for path in paths
+            if path.endswith(PROGRAM_SUFFIXES) or places.is_executable(path)
+        )
         return [text for path, text in texts if path.endswith(PROGRAM_SUFFIXES) or text.startswith("#!")]
 
 
-def _may_be_program(path: str) -> bool:
-    return path.endswith(PROGRAM_SUFFIXES) or os.access(path, os.X_OK)
+def _absolute_starts(texts: set[str]) -> tuple[str, ...]:
+    paths = (text for text in texts if ("/" in text or "\\" in text) and "\0" not in text)
+    words = (word for text in paths for word in (text, *WORD.findall(text)))
+    starts = (re.split(r"[*?{%]", word)[0] for word in map(os.path.expanduser, words) if os.path.isabs(word))
+    return tuple(start.replace("/", os.sep) for start in starts if len(start) > 3)
 
 
 def _variables_in(text: str) -> set[str]:

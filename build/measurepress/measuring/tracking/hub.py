@@ -23,8 +23,8 @@ class Hub:
 
     def holds(self, path: str) -> bool:
         """Not what `datasets` derives, nor what the user keeps beside the cache: those are data."""
-        folder = os.path.join(path, "")
-        return any(
+        folder = path + os.sep
+        return folder.startswith((self._models, self._home)) and any(
             folder.startswith(top) and inside.match(folder.removeprefix(top).replace(os.sep, "/"))
             for top, inside in ((self._models, IN_MODELS), (self._home, IN_HOME))
         )

@@ -34,7 +34,7 @@ class Inputs:
     changers: dict[str, str] = field(default_factory=dict)  # "itself", "unseen", "another" or "database"
     written: dict[str, Output] = field(default_factory=dict)
     commands: frozenset[str] = frozenset()  # their digests
-    addresses: frozenset[str] = frozenset()  # the texts in its code that could be such
+    literals: frozenset[str] = frozenset()  # the texts and whole numbers in its code
     libraries: list[str] = field(default_factory=list)
     unseen: str = ""  # why it depends on all in its reach
     knew_secrets: bool = False
@@ -79,7 +79,7 @@ def inputs_of(
         changers={hints.subject_of(path): how for path, how in _changes(run, sifting, uses, outputs)},
         written={hints.subject_of(path): output for path, output in outputs.items()},
         commands=frozenset(digest(os.fsencode(command)) for command in hints.commands),
-        addresses=frozenset(text for text in hints.strings if "/" in text),
+        literals=hints.literals,
         libraries=[parts_of(key)[2] for key in marks if key.startswith("module")],
         unseen="" if reach.is_narrowed(script) else run.unseen,
         knew_secrets=_knew_secrets(run),
@@ -113,6 +113,8 @@ def _uses(run: Evidence, sifting: Sifting, path: str) -> Uses:
     if run.is_bookkeeping(path) or run.is_foreign(path):
         return {}
     touch, uses = run.assumed.get(path) or run.touch(path), run.trace.uses(path)
+    if len(touch.verbs) == 1 and "file" in uses and "env" not in path and not run.hints.reads_times:
+        return uses  # it was only read, as each file of a large data set is
     if path in run.assumed:
         uses.setdefault("list" if touch.is_folder else "file", touch.now)
     if not uses.keys() & {"file", "code"} and sifting.passed_over(path):
@@ -127,7 +129,7 @@ def _uses(run: Evidence, sifting: Sifting, path: str) -> Uses:
         return {"settings": touch.verbs.get("read", touch.now)}
     # Whoever asks about files that it found in a folder, or does not read, may be picking one by its time.
     signs = (
-        os.path.dirname(path) in run.listed,
+        os.path.dirname(path) in run.searched,
         ("program", "size") in touch.doers,
         "read" not in touch.verbs,
     )
@@ -195,6 +197,8 @@ def _changes(
     restless = {*trace.folders_written_in, *sifting.folders, *map(os.path.dirname, outputs)}
     for path, kinds in uses.items():
         touch = run.assumed.get(path) or trace.touched[path]
+        if len(kinds) == 1 and touch.now in kinds.values() and path not in run.assumed:
+            continue
         has_moved = path in run.assumed and not touch.is_folder and touch.last_changed > run.started
         for kind, then in kinds.items():
             is_same = (then is None) == (touch.now is None) if kind == "exists" else then == touch.now
@@ -234,9 +238,3 @@ def _without_implied(marks: Marks) -> Marks:
     above = {folder for name in {"measure", *folders} for folder in (Path(name), *Path(name).parents)}
     implied = {f"exists:{folder.as_posix()}" for folder in above}
     return {key: marks[key] for key in sorted(marks) if key not in implied}
-
-
-def gather_inputs(script: Script, clues: Any, fingerprints: Fingerprints, started: int) -> Inputs:
-    inputs = inputs_of(script, clues.trace, fingerprints, clues.environment, list(clues.given), started)
-    clues.imports = inputs.libraries
-    return inputs

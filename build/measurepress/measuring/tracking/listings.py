@@ -24,8 +24,13 @@ class Sifting:
             if listed
             else set()
         )
+        found = (
+            path
+            for path in read
+            if os.path.basename(path) not in run.hints.file_names and not run.is_bookkeeping(path)
+        )
         hinted = run.hints.suffixes if listed else set()
-        self.suffixes = sorted((hinted | set(map(places.suffix_of, read))) - {""})
+        self.suffixes = sorted((hinted | set(map(places.suffix_of, found))) - {""})
         built = (root / ".cache", root / ".venv", *run.fingerprints.built) if str(root) in listed else ()
         self._built = tuple(os.path.join(folder, "") for folder in built)
         starts = tuple(top + os.sep for top in listed if self.suffixes or top == str(root))

@@ -48,11 +48,12 @@ class Memory:
         self._load(topic).pop(json.dumps(record), None)
         self.add(topic, record)
 
-    def carry_over(self, old: Run, new: Run) -> None:
-        """What is known of a run also holds once its stored inputs are spelt anew."""
-        for topic in (private_topic, local_topic):
-            for record in self.recall(topic(old)):
-                self.add(topic(new), record)
+    def carry_over(self, old: Run, new: Run, private: dict[str, Any] | None = None) -> None:
+        """What is known of a run also holds once its inputs are spelt anew, with any new private marks."""
+        for marks in self.recall(local_topic(old)):
+            self.add(local_topic(new), marks)
+        for marks in self.recall(private_topic(old)) or [{}] * bool(private):
+            self.add(private_topic(new), marks | (private or {}))
 
     def replace(self, topic: str, records: list[Any]) -> None:
         self._records[topic] = {json.dumps(record): record for record in records}

@@ -2,17 +2,19 @@
 
 import glob
 import os
+import re
 from typing import NamedTuple
 
 from measurepress.measuring.tracking.evidence import Evidence
 
+LATEST = 2**63  # the moment of a change that nobody saw
 WRITING = ("write", "append", "create", "update")
 
 
 class Output(NamedTuple):
     content: str
     moment: int  # of its last change, in the time of the file system
-    maker: str  # "code", "program", "download", "unseen", or "addition" to what was there
+    maker: str  # "code", "program", "library", "download", "unseen", or "addition" to what was there
     sought: bool  # the run would have taken one that was there instead
     addresses: list[str]  # for a download, the texts in the code that say where it came from
 
@@ -21,17 +23,17 @@ def outputs_of(run: Evidence) -> dict[str, Output]:
     trace, unseen, outputs = run.trace, _made_unseen(run), {}
     written = {path for path, touch in trace.touched.items() if trace.is_new(path) or touch.is_updated}
     sought = (path for path in trace.new_paths if ("own", "seek") in trace.touched[path].doers)
-    searched = {*run.listed, *sought, *(folder for folder, _ in run.globs)}
+    searched = {*run.searched, *sought}
     for path in filter(os.path.isfile, written | unseen):
         if run.is_bookkeeping(path) or run.is_foreign(path):
             continue
         touch, address = run.touch(path), trace.address_of(path)
         before = touch.before_writing()
         if address or run.hub.is_prepared(path):
-            maker = "download"
+            maker = "download" if address else "library"
         elif path in unseen:
             maker = "unseen"
-        elif "append" in touch.verbs or not trace.is_new(path):
+        elif "append" in before or not trace.is_new(path):
             maker = "addition"
         else:
             maker = (
@@ -40,10 +42,23 @@ def outputs_of(run: Evidence) -> dict[str, Output]:
         is_first = not any(before.values()) and maker != "addition"
         is_sought = None in before.values() or touch.verbs.keys() >= {"append to nothing", "read"}
         is_sought |= path in unseen or (is_first and os.path.dirname(path) in searched)
-        addresses = sorted(text for text in run.hints.strings if "/" in text[1:] and text in address)
         content = run.fingerprints.of_path("file", path)
-        outputs[path] = Output(content, touch.last_changed, maker, is_sought, addresses)
+        outputs[path] = Output(content, touch.last_changed, maker, is_sought, _parts_of(address, run))
     return outputs
+
+
+def _parts_of(address: str, run: Evidence) -> list[str]:
+    """The literals that an address was put together from. There are none if the library chose it."""
+    parts = [text for text in run.hints.strings if "/" in text[1:] and text in address] if address else []
+    for part in parts:
+        address = address.replace(part, " ")
+    return parts and sorted(
+        {
+            *parts,
+            *run.hints.literals.intersection(re.split(r"[ /?=&]", address) + re.findall(r"\w+", address)),
+        }
+        - {""}
+    )
 
 
 def _made_unseen(run: Evidence) -> set[str]:

@@ -18,7 +18,7 @@ SYSTEM = regex(
 )
 TOOLS = regex(  # their settings, keys and caches, wherever they keep them
     r".*/(\.config|\.local/(bin|lib|state|share/fonts)|Library/(Caches|Fonts|Preferences)|torchinductor_[^/]*|tmp/polars-[^/]*"
-    r"|AppData/(Roaming|Local(Low)?/(?!Temp/)[^/]+)"
+    r"|AppData/(Roaming|Local/(Microsoft|Programs|Packages|Google|NVIDIA|pip|uv))"
     r"|\.cache/(matplotlib|fontconfig|dconf|pip|uv|numba|nvidia|mesa\w*|torch_extensions|torch/kernels|go-build|ccache)"
     r"|\.(fonts|matplotlib|nv|triton|cupy|duckdb|cargo|rustup|pyenv|nvm|npm|conda|ssh|aws|kaggle|ccache|keras/keras\.json)"
     r"|\.(ipython|jupyter|pki|git\w*|netrc|bashrc|profile|inputrc|duckdbrc|sqliterc|curlrc|pdbrc|python-version))/"
@@ -50,8 +50,16 @@ def suffix_of(path: str) -> str:
     return suffix if suffix[1:].isalnum() else ""
 
 
+def is_executable(path: str) -> bool:
+    return (
+        path.lower().endswith((".exe", ".dll", ".bat", ".cmd"))
+        if os.name == "nt"
+        else os.access(path, os.X_OK)
+    )
+
+
 def is_inside(project: Project, path: str) -> bool:
-    return (path + os.sep).startswith(f"{project.root}{os.sep}")
+    return (path + os.sep).startswith(str(project.root) + os.sep)
 
 
 def relative_subject(project: Project, path: str) -> str:

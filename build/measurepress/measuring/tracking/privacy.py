@@ -168,24 +168,29 @@ class Veil:
         return self._names[folder]
 
     def _seal_many(self, key: str, mark: Any) -> Any:
-        """A listing has one digest for its ignored names. A summary is followed by that of a clone's part."""
+        """A listing has one digest for its ignored names. A summary is followed by those of clones."""
         kind, argument, folder = parts_of(key)
 
-        def is_public(name: str) -> bool:
-            return not self._is_unlisted(within(folder, name)) and not self._is_ignored(within(folder, name))
+        def is_carried(name: str) -> bool:
+            return not is_all_ignored and not self._is_ignored(within(folder, name))
 
+        def is_public(name: str) -> bool:
+            return is_carried(name) and not self._is_unlisted(within(folder, name))
+
+        is_all_ignored = f"{folder}/" in self.uncommitted
         if "<" in folder or (isinstance(mark, list) and any("<" in name for name in mark)):
             return mark  # it was inherited from a stored result
         if kind == "each" and " " not in mark:
-            part = self.fingerprints.of_each(argument, self.fingerprints.locate(folder), is_public)
-            return mark if part == mark else f"{mark} {part}"
+            path = self.fingerprints.locate(folder)
+            parts = (self.fingerprints.of_each(argument, path, keep) for keep in (is_public, is_carried))
+            return " ".join(dict.fromkeys([mark, *parts]))
         if not isinstance(mark, list):
             return mark
-        if len(mark) > MANY:
-            return " ".join(dict.fromkeys([summary(mark), summary(filter(is_public, mark))]))
-        ignored = {name for name in mark if self._is_ignored(within(folder, name))}
-        names = [name if is_public(name) else veiled_path(name, "?") for name in mark if name not in ignored]
-        return sorted(names) + [veil_names(ignored)] * bool(ignored)
+        is_broad = kind in ("sift", "reach") and len(mark) <= MANY  # a clone may have any part of these
+        if len(carried := mark if is_broad else list(filter(is_carried, mark))) > MANY:
+            return " ".join(dict.fromkeys(map(summary, [mark, filter(is_public, carried), carried])))
+        names = [name if is_public(name) else veiled_path(name, "?") for name in carried]
+        return sorted(names) + [veil_names({*mark} - {*carried})] * (len(carried) < len(mark))
 
     def _must_stay_here(self, key: str, veiled: str, values: Collection[str]) -> bool:
         """A veiled name would confirm a guess at a variable that is part of it, or cannot be found again."""
@@ -207,9 +212,9 @@ class Veil:
             return False
         name, telltale = os.path.basename(path), SECRETS_CODE if kind in CODE else SECRETS_TEXT
         is_named_so = kind == "settings" or name.startswith(".") or CREDENTIALS_NAME.fullmatch(name)
-        if not is_named_so and not self._is_ignored(subject):  # it is about to be committed, as like as not
-            return False
-        return os.path.getsize(path) <= 10_000 and bool(is_named_so or telltale.search(small_text(path)))
+        # It takes more to suspect a file that git does not ignore: that is likely about to be committed.
+        enough = any if self._is_ignored(subject) else all
+        return os.path.getsize(path) <= 10_000 and enough([is_named_so, telltale.search(small_text(path))])
 
 
 def veiled_path(path: str, sign: str = "") -> str:

@@ -119,10 +119,11 @@ def _reached(project: Project, path: str, narrowed: bool) -> Iterator[str]:
         return
     elif places.is_inside(project, path):  # where only the site's own places are not in reach anyway
         subject = places.relative_subject(project, path)
-        is_sites = not places.may_be_data(subject)
-        if glob.has_magic(subject) and places.suffix_of(subject):
-            yield from [path, *filter(os.path.isfile, glob.glob(path, recursive=True))] * is_sites
-        elif is_sites and "/" in subject and os.path.isdir(path):
+        is_deep_in_site = "/" in subject and not places.may_be_data(subject)
+        if "*" in subject and (is_deep_in_site or places.suffix_of(subject) or subject[0].isalnum()):
+            yield from filter(os.path.isfile, glob.glob(path, recursive=True))
+            yield from [path] * (is_deep_in_site or "/" not in subject)
+        elif is_deep_in_site and os.path.isdir(path):
             yield from _with_contents(path)
     elif not places.is_machines(path):  # what does not exist may yet appear, or be the start of a name
         yield path

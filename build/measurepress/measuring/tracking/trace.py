@@ -90,10 +90,12 @@ class Trace:
         return [path for path, touch in self.touched.items() if touch.verbs.get("write", True) is None]
 
     def is_written(self, path: str) -> bool:
-        if not (touch := self.touched.get(path)):
-            return False
-        verbs = touch.verbs
-        return "write" in verbs or "append" in verbs or ("update of nothing" in verbs and bool(touch.now))
+        return path in self._written
+
+    @cached_property
+    def _written(self) -> set[str]:
+        filled = (path for path in self.paths("update of nothing") if self.touched[path].now)
+        return {*self.paths("write"), *self.paths("append"), *filled}
 
     def is_new(self, path: str) -> bool:
         return self.is_written(path) or self._is_new_folder(path.rpartition(os.sep)[0])
@@ -108,7 +110,7 @@ class Trace:
     @cached_property
     def folders_written_in(self) -> set[str]:
         """With the folders above them, and those that the run made sure of."""
-        folders = {os.path.dirname(path) for path in self.touched if self.is_written(path)}
+        folders = {os.path.dirname(path) for path in self._written}
         return {*self.paths("ensure"), *folders, *(str(up) for each in folders for up in Path(each).parents)}
 
     def address_of(self, path: str) -> str:
@@ -167,6 +169,8 @@ def read_trace(files: Iterable[Path]) -> Trace:
         if verb == "size" and by == "system" and detail:
             sized[subject] = detail, touch(subject)
         elif verb in OF_PATHS:
+            if verb == "code" and touch(subject).verbs.keys() <= {"seek"}:  # so far it was only searched for
+                touch(subject).moment = moment
             touch(subject).add(verb, by, detail)
         elif verb == "moment":
             moment = max(moment, detail)
@@ -176,9 +180,9 @@ def read_trace(files: Iterable[Path]) -> Trace:
             real[subject] = detail
         else:
             trace.said[verb][subject].add(detail if verb in ("fetch", "call") else by)
-    for each in trace.touched.values():
-        for verb in ("write", "append"):
-            if each.now and each.verbs.get(verb) == each.now:
+    for verb in ("write", "append"):
+        for each in map(touch, trace.paths(verb)):
+            if each.now and each.verbs[verb] == each.now:
                 each.verbs["vain write"] = each.verbs.pop(verb)
     listed = set(trace.paths("list"))
     for path, (then, each) in sized.items():  # Python may be after the size, unless its tracer knows better
