@@ -102,7 +102,9 @@ def test_what_only_resembles_noise_is_kept(build):
 
 def test_long_output_folds(build):
     html = build(as_saved(code("count()", printed("".join(f"line {number}\n" for number in range(100))))))
-    assert re.search(r"(?s)line 11</samp></pre><details><summary>88 more lines</summary>.*line 99", html)
+    assert re.search(
+        r"(?s)line 5</samp></pre><details><summary>88 more lines</summary>.*</details>.*line 94", html
+    )
 
 
 def test_data_frames_keep_their_labels_and_highlights(build):
@@ -272,3 +274,23 @@ def test_sections_that_begin_with_one_hash_stand_below_the_title(build):
         ("h3", "Detail"),
         ("h2", "Two"),
     ]
+
+
+def test_charts_that_were_saved_as_scripts_are_drawn(build, project):
+    bars = {
+        "data": {"values": [{"n": 3}]},
+        "mark": {"type": "bar", "color": "red"},
+        "encoding": {"y": {"field": "n", "type": "quantitative"}},
+    }
+    altair = displayed(
+        html=f"<script>(function(spec) {{ vegaEmbed(spec) }})({json.dumps(bars)}, {{}})</script>",
+        plain="alt.Chart(...)",
+    )
+    packed = {"dtype": "i2", "bdata": base64.b64encode(bytes([1, 1, 7, 0])).decode()}
+    plotly = displayed(
+        html=f'<script>Plotly.newPlot("a-1", {json.dumps([{"type": "bar", "x": ["p", "q"], "y": packed}])}, {{}})</script>'
+    )
+    html = build(as_saved(code("draw()", altair, plotly)))
+    picture = Image.open(project.root / "site" / re.search(r'<img[^>]* src="(assets/\w+.png)"', html)[1])
+    assert (255, 0, 0) in [colour for _, colour in picture.convert("RGB").getcolors(99_999)]
+    assert re.search(r"p\W*257\W*q\W*7", visible_text(html))

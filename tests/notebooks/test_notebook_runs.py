@@ -54,6 +54,7 @@ def test_only_code_and_data_rerun_it_and_an_editor_needs_no_ipython(project, tmp
     )
     write("{{ token }}")
     assert "its text names 'token', which the last run did not keep" in editor.fails("check")
+    assert 'pip install "measurepress[notebooks]"' in editor.fails("build", **lacking)
 
     for path, old, new in [("score.txt", "0.25", "1"), ("helper.py", "2", "3"), ("a.ipynb", "+= 1", "+= 2")]:
         author.edit(f"content/blog/{path}", old, new)

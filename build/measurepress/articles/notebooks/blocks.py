@@ -18,7 +18,7 @@ from measurepress.articles.syntax.fields import Field
 from measurepress.articles.syntax.nodes import Container, Fence, Node, Parts
 from measurepress.articles.values.scope import Needs
 
-MOST_LINES, FIRST_LINES = 24, 12  # Of a text that is longer, only the first show until it is unfolded.
+MOST_LINES, ENDS = 24, 6  # The middle of a longer text is folded. A log's last lines hold its result.
 MOST_ROWS = 24
 LONGEST_ALIGNED = 160  # Shorter lines may be the rows of a table, so they scroll and do not wrap.
 
@@ -149,9 +149,9 @@ def _text(node: Shows, context: Context) -> str:
     if len(lines) <= MOST_LINES:
         html = block(lines)
     else:
-        more = escape(context.page.say("{count} more lines", count=f"{len(lines) - FIRST_LINES:,}"))
-        first, rest = block(lines[:FIRST_LINES]), block(lines[FIRST_LINES:])
-        html = f"{first}<details><summary>{more}</summary>{rest}</details>"
+        first, middle, last = lines[:ENDS], lines[ENDS:-ENDS], lines[-ENDS:]
+        more = escape(context.page.say("{count} more lines", count=f"{len(middle):,}"))
+        html = f"{block(first)}<details><summary>{more}</summary>{block(middle)}</details>{block(last)}"
     is_running_text = len(lines) <= 2 or max(map(len, lines)) > LONGEST_ALIGNED
     looks = " ".join(filter(None, ["output", node.looks, "wraps" * is_running_text]))
     return f'<div class="{looks}">{html}</div>'
