@@ -6,6 +6,8 @@ import socket
 import subprocess
 import sys
 
+from measurepress.measuring.finding import find_scripts
+from measurepress.project import open_project
 from notebook_writing import code, notebook, printed, raised, text
 
 READS = """
@@ -201,3 +203,12 @@ def test_a_notebook_that_times_itself_shows_each_output_once(project):
     printing, timing = project.value("a")["cells"]
     assert printing == [printed("once\n")]
     assert timing[0]["text"].count("Wall time") == 1
+
+
+def test_layout_is_no_change_of_code_but_a_last_semicolon_is(project):
+    def mark(source):
+        project.write("content/a.ipynb", notebook(source))
+        return find_scripts(open_project(project.root))["a"].declared["marks"][-1]
+
+    assert mark("%time x=1\nx") == mark("# Why;\n%time x=1\n\n(x)  # so;")
+    assert len({mark(source) for source in ("x", "x;  # so;", "x\n'shown'", "%time x\nx", "%time y\nx")}) == 5

@@ -21,7 +21,9 @@ from measurepress.project import open_project
 
 def name_of(source: str, taken: Collection[str]) -> str:
     """content/blog/post.ipynb is "blog.post". It keeps its suffix if another measurement has that name."""
-    whole = re.sub(r"-*[^\w.-][^\w.]*", "-", source.replace("/", ".")).lstrip("-")  # Readers type it in a command.
+    whole = re.sub(r"-*[^\w.-][^\w.]*", "-", source.replace("/", ".")).lstrip(
+        "-"
+    )  # Readers type it in a command.
     stem = whole.rpartition(".")[0]
     return whole if stem.casefold() in map(str.casefold, taken) else stem
 
@@ -68,13 +70,15 @@ def _marks(cells: list[Cell]) -> Iterator[str]:
 
 def _meaning(code: str) -> str:
     """Apart from comments and layout. A last semicolon counts, since it hides the cell's result."""
-    is_quiet = bool(re.search(r";[ \t]*(?:#.*)?(?:\n\s*#.*)*\Z", code))
     magics_as_calls = re.sub(r"(?m)^([ \t]*(?:\w+ *= *)?)([%!].*)", lambda at: f"{at[1]}_({at[2]!r})", code)
     for source in () if code.startswith("%%") else (code, magics_as_calls):
         try:
             tree: ast.Module = parse(source.encode())
         except (SyntaxError, ValueError, RecursionError):
             continue
+        last = tree.body[-1] if tree.body else ast.Pass(end_lineno=1, end_col_offset=0)
+        rest = source.encode().split(b"\n")[(last.end_lineno or 1) - 1][last.end_col_offset :]
+        is_quiet = rest.lstrip().startswith(b";")
         return " ".join([*words_of(tree, keep_docstrings=True), ";" * is_quiet])
     return code
 
