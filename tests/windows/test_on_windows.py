@@ -14,13 +14,13 @@ import pytest
 from workspace import Workspace, visible_text, wait_until
 
 TOTAL = """
-import os
+import glob, os
 from helper import FACTOR
 
 def measure():
     with open(os.devnull, "w") as nowhere:
         print(os.environ["APPDATA"], os.environ.get("LOCALAPPDATA"), file=nowhere)
-    return {"n": FACTOR * int(open("Data/A.CSV").read())}
+    return {"n": FACTOR * int(open("Data/A.CSV").read()), "files": len(glob.glob("DATA/*.CSV"))}
 """
 SWEEP = """
 import numpy
@@ -64,6 +64,9 @@ def test_from_a_new_project_to_a_check_on_linux(windows, tmp_path):
 
     linux = windows.clone(tmp_path / "linux")
     linux.ok("check")
+    extra = linux.write("data/b.csv", "")
+    assert "data/b.csv appeared" in linux.fails("check")
+    extra.unlink()
     linux.write("data/a.csv", "12")
     assert "data/a.csv changed" in linux.fails("check")
 

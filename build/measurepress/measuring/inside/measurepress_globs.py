@@ -4,7 +4,8 @@ import os
 import sys
 
 from measurepress_callers import origin
-from measurepress_notes import is_installed, note
+from measurepress_disk import as_on_disk
+from measurepress_notes import IGNORES_CASE, ROOT, is_installed, note
 
 SEARCHES = {"_iterdir", "_select_from", "_iterate_directories", "select_wildcard", "select_recursive_step"}
 
@@ -14,20 +15,27 @@ _unnoted: set[tuple[str, float]] = set()  # where each other search starts, and 
 def on_glob(pattern: object, recursive: bool, folder: object = None, dir_fd: int | None = None) -> None:
     """A search for any name at all, or one that a library makes, counts as a listing of each folder."""
     import glob
+    import re
 
     start = os.path.abspath(os.fsdecode(folder) if isinstance(folder, str | bytes | os.PathLike) else "")
     text = os.fsdecode(pattern) if isinstance(pattern, str | bytes | os.PathLike) else "**"
     while not recursive and "**" in text:
         text = text.replace("**", "*")
-    whole = os.path.normpath(os.path.join(glob.escape(start), text))
-    if is_installed(whole) or not glob.has_magic(text):
+    if is_installed(os.path.join(start, text)) or not glob.has_magic(text):
         return
-    if origin()[0] == "own" and dir_fd is None and os.path.basename(whole).strip("*"):
-        return note("glob", whole)
-    top = os.path.normpath(os.path.join(start, text))
-    while glob.has_magic(top):
-        top = os.path.dirname(top)
-    depth = sys.maxsize if "**" in text or dir_fd is not None else whole.count(os.sep)
+    top, tail = os.path.normpath(os.path.join(start, text)), []
+    while glob.has_magic(top.removeprefix(start)):
+        top, part = os.path.split(top)
+        tail.insert(0, part)
+    if IGNORES_CASE:  # So did the search, and the pattern must find the same files on any system.
+        top = as_on_disk(top, ROOT)
+        tail = [
+            re.sub(r"[a-zA-Z](?![^[]*\])", lambda each: f"[{each[0]}{each[0].swapcase()}]", part)
+            for part in tail
+        ]
+    if origin()[0] == "own" and dir_fd is None and tail and tail[-1].strip("*"):
+        return note("glob", os.path.join(glob.escape(top), *tail))
+    depth = sys.maxsize if "**" in text or dir_fd is not None else top.count(os.sep) + len(tail)
     _unnoted.add(("" if dir_fd is not None else top.casefold(), depth))
 
 
