@@ -16,8 +16,8 @@ from measurepress.measuring.running.snapshot import project_files
 from measurepress.measuring.scripts import Script
 from measurepress.measuring.storage import checkpoints
 from measurepress.measuring.tolerance import Rule, pairs
-from measurepress.measuring.tracking.memos import Memos
 from measurepress.measuring.tracking.reach import declared_paths
+from measurepress.measuring.tracking.writers import Writers
 from measurepress.problems import Problem, ProblemsFound, suggest
 from measurepress.project import Project
 
@@ -84,7 +84,7 @@ def _memos(stored: Measurements, names: list[str]) -> set[Path]:
     """What these scripts left for their later runs, which would then only read the old numbers back."""
     scripts = (each.script for each in stored.statuses.values())
     vouched = {path for script in scripts for path in declared_paths(stored.project, script)}
-    memos = Memos(stored.fingerprints, stored.memory, stored.stored_runs()).left_by(names)
+    memos = Writers(stored.fingerprints, stored.memory, stored.stored_runs()).left_by(names)
     return {Path(path) for path in memos if path not in vouched}
 
 
