@@ -119,3 +119,4 @@ def test_a_page_loads_no_style_or_script_for_what_it_lacks(project):
         "function showFound": 0,
     }.items():
         assert sum(sign in loaded(f"site/{name}.html") for name in ("plain", "still", "playing")) == pages
+    assert ".listing li{" in loaded("site/index.html")
