@@ -42,6 +42,7 @@ def test_which_runs_are_repeated_without_watching(project):
 
 
 LOGGED = [
+    "rows = []\nrows.append({'time': clock(), 'loss': 1})\nsave(rows)\nreturn [row['loss'] for row in rows]",
     "t = clock()\nprint(f'{clock() - t:.0f} s')\nreturn loss",
     "loss, t = 0, clock()\nbar.set_postfix(rate=n / (clock() - t))\nreturn loss",
     "last = clock()\nif clock() - last > 60:\n    save(model)\n    last = clock()\nreturn loss",
@@ -52,6 +53,9 @@ LOGGED = [
     "def other():\n    t = 3\n    return t\ndef fit():\n    t = clock()\n    print(t)\nreturn other()",
 ]
 REACHING = [
+    "rows = []\nrows.append({'time': clock(), 'loss': 1})\nreturn rows[-1]['time']",
+    "row = {'time': clock()}\nreturn summary(row)['mean']",
+    "all = {}\nall['a']['time'] = clock()\nreturn all['a']",
     "t = clock()\nreturn {'rate': round(n / (clock() - t))}",
     "out = {}\nout.setdefault('a', []).append(clock())\nreturn out",
     "def epoch():\n    return 1, clock()\nloss, seconds = epoch()\nreturn seconds",

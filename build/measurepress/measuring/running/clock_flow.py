@@ -8,13 +8,19 @@ returned.
 import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Role = Literal["start", "end", "compared", "stamp"]  # in `end - start`, in a comparison, or as it was read
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 FILLING = {"append", "appendleft", "extend", "add", "update", "insert", "setdefault"}
 SENDING = {"put", "put_nowait", "send", "set_result", "setattr"}
 RESULT = ast.Pass()
+
+
+class _Trail(NamedTuple):
+    node: ast.AST  # an expression whose value holds the reading
+    role: Role
+    keys: frozenset[str]  # under which it lies there, as far as that is known
 
 
 class Flow:
@@ -31,19 +37,25 @@ class Flow:
 
     def roles(self, reading: ast.AST, output_counts: bool) -> set[Role]:
         """The ways in which it reaches the result. With `output_counts`, all that is printed does too."""
-        waiting: list[tuple[ast.AST, Role]] = [(reading, "stamp")]
+        waiting = [_Trail(reading, "stamp", frozenset())]
         seen = set(waiting)
         while waiting:
-            node, role = waiting.pop()
+            node, role, keys = waiting.pop()
             parent = self._parent.get(node)
             if role == "stamp" and isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Sub):
                 role = "end" if node is parent.left else "start"
             elif role == "stamp" and isinstance(parent, ast.Compare):
                 role = "compared"
+            if (kept := _keys_after(node, parent, keys)) is None:
+                continue
             steps = [RESULT] if output_counts and isinstance(parent, ast.Expr) else self._onward(node)
-            waiting += (new := {(step, role) for step in steps} - seen)
-            seen |= new
-        return {role for node, role in seen if node is RESULT}
+            # Any call may rearrange a dict.
+            trails = {
+                _Trail(step, role, frozenset() if isinstance(step, ast.Call) else kept) for step in steps
+            }
+            waiting += trails - seen
+            seen |= trails
+        return {trail.role for trail in seen if trail.node is RESULT}
 
     def _onward(self, node: ast.AST) -> Iterator[ast.AST]:
         match parent := self._parent.get(node):
@@ -154,6 +166,25 @@ class Flow:
     def _above(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self._parent:
             yield (node := self._parent[node])
+
+
+def _keys_after(node: ast.AST, parent: ast.AST | None, keys: frozenset[str]) -> frozenset[str] | None:
+    """None if the reading is left behind, as that of `{"time": now, "loss": loss}` is by `["loss"]`."""
+    match parent:
+        case ast.Dict(keys=names, values=values) if isinstance(node, ast.expr) and node in values:
+            name = names[values.index(node)]
+            return keys | {str(name.value)} if isinstance(name, ast.Constant) else frozenset()
+        case ast.Assign(targets=[ast.Subscript(value=ast.Name(), slice=ast.Constant(value=str(key)))]):
+            return keys | {key}
+        case ast.Subscript(slice=ast.Constant(value=str(key))) if keys:
+            return frozenset() if key in keys else None
+        case ast.Assign(targets=[ast.Name()]) | ast.For() | ast.comprehension() | ast.Return() | ast.List():
+            return keys
+        case ast.Subscript(slice=ast.Constant(value=int()) | ast.UnaryOp() | ast.Slice()):
+            return keys
+        case ast.Call(func=ast.Name() | ast.Attribute(value=ast.Name(), attr="append")):
+            return keys
+    return frozenset()
 
 
 def name_of(node: ast.AST) -> str:

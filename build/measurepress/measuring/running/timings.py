@@ -22,9 +22,11 @@ LOOP = 32  # Of this many intervals, the first is a warm-up, in which libraries 
 # These measure without calling a clock of the module `time`, so no reading of theirs is seen.
 GAUGE_CALLS = (
     r"getrusage|wait4|memory_(full_)?info|memory_usage|get_traced_memory|take_snapshot|cpu_times|os\.times"
-    r"|[pP]rofile\.Profile|elapsed_time|(blocked|adaptive)_autorange"
+    r"|c?[pP]rofile\.Profile|elapsed_time|(blocked|adaptive)_autorange"
 )
-GAUGE_TEXTS = r"/proc/[^\"']*/(stat|smaps)|hyperfine|bin/time|perf stat|%memit"
+GAUGE_TEXTS = (
+    r"/proc/[^\"']*/(stat|smaps)|hyperfine|bin/time|perf stat|%memit|[\"']time (-p |\./|\w+ -)|-c\W+time "
+)
 GAUGES = regex(f"{GAUGE_CALLS}|{GAUGE_TEXTS}")
 DATES = regex(r"\b(utc)?now\(")
 CAPTURES = regex(r"check_output|capture_output|stdout ?=|popen|getoutput")
@@ -102,22 +104,23 @@ class _Code:
         return {"compared"} if roles and is_stopwatch else roles
 
     def returns_unseen_reading(self) -> bool:
-        dates = set[Role]()
-        for node in (node for tree in self._trees.values() for node in ast.walk(tree)):
+        dates, nodes = set[Role](), [node for tree in self._trees.values() for node in ast.walk(tree)]
+        renamed = {node.asname: node.name for node in nodes if isinstance(node, ast.alias) and node.asname}
+        for node in nodes:
             if isinstance(node, ast.Call) and name_of(node.func) in ("now", "utcnow"):
                 dates |= self._flow.roles(node, self._is_notebook)
-            elif _is_gauge(node) and self._flow.roles(node, self._is_notebook):
+            elif _is_gauge(node, renamed) and self._flow.roles(node, self._is_notebook):
                 return True
         return dates >= {"start", "end"}
 
 
-def _is_gauge(node: ast.AST) -> bool:
+def _is_gauge(node: ast.AST, renamed: dict[str, str]) -> bool:
     match node:
         case ast.Call(func=ast.Attribute(value=holder, attr=name)):
             return bool(re.search(rf"\b({GAUGE_CALLS})$", f"{name_of(holder)}.{name}"))
         case ast.Call(func=ast.Name(id=name)):
-            return bool(re.fullmatch(GAUGE_CALLS, name))
-        case ast.Constant(value=str()) | ast.JoinedStr():
+            return bool(re.fullmatch(GAUGE_CALLS, renamed.get(name, name)))
+        case ast.Constant(value=str()) | ast.JoinedStr() | ast.List(elts=[ast.Constant(value=str()), *_]):
             return bool(re.search(GAUGE_TEXTS, ast.unparse(node)))
     return False
 
