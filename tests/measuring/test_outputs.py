@@ -44,4 +44,15 @@ def test_points_that_each_leave_a_new_log_do_not_make_one_another_stale(project)
     project.script(
         "m", f"{{'n': os.system('true') or {log}}}", "import os, time\nSWEEP = {'k': [1, 2, 3]}", "k"
     )
-    assert len(project.build("-j1", env={"MEASUREPRESS_WATCH": "0"})) == 3
+    output = project.ok("measure", "-j3", env={"MEASUREPRESS_WATCH": "0"}).stdout
+    assert output.count(" took ") == 3 and "runs again" not in output
+
+
+def test_without_the_kernel_a_file_that_is_saved_anew_each_time_is_no_memo(project):
+    saver = "import os\ndef save(name, n):\n    os.path.exists(name)\n    os.system(f'echo {n} > {name}')"
+    library = project.write("../site-packages/saver.py", saver).parent
+    mode = {"MEASUREPRESS_WATCH": "0", "PYTHONPATH": str(library)}
+    for number in (1, 2):
+        returns = f"{{'n': saver.save('table', {number}) or int(open('table').read())}}"
+        project.script("m", returns, "import saver")
+        assert project.build(env=mode) == ["m"] and project.value("m")["n"] == number

@@ -32,6 +32,7 @@ CASES = {  # name: what it returns, its files before, and those that change. "->
     "newest": ("int(max(['t/1', 't/2'], key=os.path.getmtime)[2:])", {"t/2": "", "t/1": ""}, {"t/2": ""}),
     "newest_by_program": ("sh('ls -t u | head -1')", {"u/2": "", "u/1": ""}, {"u/2": ""}),
     "pattern_at_the_top": ("sh('cat top.*')", {"top.txt": "1"}, {"top.txt": "2"}),
+    "names_the_kernels_file": ("sh('cat k; : /proc/uptime')", {"k": "1"}, {"k": "2"}),
     "settings_appear": ("1 + (pathlib.Path.home() / '.config/mine.toml').exists()", {}, {"../home/.config/mine.toml": ""}),
     "beside_the_hub": ("int(open('../scratch/n').read())", {"../scratch/n": "1"}, {"../scratch/n": "2"}),
     "in_a_new_folder": ("os.makedirs('new', exist_ok=True) or 1 + os.path.exists('new/override')", {}, {"new/override": ""}),

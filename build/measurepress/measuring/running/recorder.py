@@ -21,8 +21,6 @@ from measurepress.measuring.tracking.ignored import Uncommitted
 from measurepress.measuring.tracking.inputs import Inputs, inputs_of
 from measurepress.measuring.tracking.memory import local_topic
 from measurepress.measuring.tracking.memos import Memos, Outdated
-from measurepress.measuring.tracking.outputs import LATEST, Output
-from measurepress.measuring.tracking.places import may_be_data
 from measurepress.measuring.tracking.privacy import PRIVATE, Veil
 from measurepress.measuring.tracking.trace import read_trace
 from measurepress.measuring.tracking.writers import Writers
@@ -56,7 +54,7 @@ class Recorder:
             if COMPILED in subject and outcome.inputs.marks.get(f"file:{subject}") != ABSENT
         ]
         memos = self._memos(job.script, upstream)
-        inputs, outdated = memos.follow(self._with_new_files(outcome.inputs), job.is_repeat, fresh)
+        inputs, outdated = memos.follow(outcome.inputs, job.is_repeat, fresh)
         self.memory.save()
         if disposable := [*unknown, *(subject for subject in outdated if COMPILED in subject)]:
             self._delete(disposable)
@@ -76,19 +74,8 @@ class Recorder:
 
     def _memos(self, script: Script, upstream: Marks) -> Memos:
         scripts = (status.script for status in self.measurements.statuses.values())
-        return Memos(
-            script, self.writers, Comparison(self.fingerprints, self.memory, scripts=scripts), upstream
-        )
-
-    def _with_new_files(self, inputs: Inputs) -> Inputs:
-        """Where no kernel watches, a file that the code names, and that appeared meanwhile, is its work."""
-        new = {
-            subject: Output(inputs.marks.get(f"file:{subject}", ""), LATEST, "unseen", how == "database", [])
-            for subject, how in inputs.changers.items()
-            if self._data_before is not None and subject not in self._data_before and may_be_data(subject)
-            if inputs.read.get(subject) == "mentioned" and subject not in self.writers
-        }
-        return replace(inputs, written=new | inputs.written)
+        comparison = Comparison(self.fingerprints, self.memory, scripts=scripts)
+        return Memos(script, self.writers, comparison, upstream, self._data_before)
 
     def _sealed(self, run: Run, inputs: Inputs) -> Run:
         marks = {key: mark for key, mark in inputs.marks.items() if COMPILED not in key}

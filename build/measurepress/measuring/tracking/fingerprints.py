@@ -153,11 +153,11 @@ class Fingerprints:
         return names
 
     def matches(self, folder: str, pattern: str, prefix: str = "") -> Iterator[str]:
-        """As `glob` gives them, but in any letter case, which is how Windows matches."""
+        """As `glob` gives them, but from our listings, and alike on every system."""
         first, _, rest = pattern.partition("/")
         if is_deep := first == "**":
             first, _, rest = (rest or "*").partition("/")
-        fits, names = re.compile(translate(first), re.IGNORECASE).match, self.listing(folder)
+        fits, names = re.compile(translate(first)).match, self.listing(folder)
         yield from [prefix + name for name in names if fits(name.rstrip("/"))] if not rest else ()
         for name in [name for name in names if name[-1] == "/"] if rest or is_deep else ():
             if not _leads_back(folder, inner := os.path.join(folder, name[:-1])):

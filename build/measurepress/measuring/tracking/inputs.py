@@ -31,7 +31,7 @@ class Inputs:
     local: Marks = field(default_factory=dict)  # those that mean nothing on another machine
     since: dict[str, int] = field(default_factory=dict)  # by key, a moment before which it was not used
     read: dict[str, str] = field(default_factory=dict)  # "seen", "declared", "mentioned" or only "reached"
-    changers: dict[str, str] = field(default_factory=dict)  # "itself", "unseen", "another" or "database"
+    changers: dict[str, str] = field(default_factory=dict)  # how each that changed did so; see `_changes`
     written: dict[str, Output] = field(default_factory=dict)
     commands: frozenset[str] = frozenset()  # their digests
     literals: frozenset[str] = frozenset()  # the texts and whole numbers in its code
@@ -192,7 +192,11 @@ def _grounds(run: Evidence, path: str) -> str:
 def _changes(
     run: Evidence, sifting: Sifting, uses: dict[str, Uses], outputs: dict[str, Output]
 ) -> Iterator[tuple[str, str]]:
-    """The inputs that did not stay as they were until the end of the run, and by whose doing."""
+    """The inputs that did not stay as they were until the end of the run, and how.
+
+    The run may have changed one "itself", or "another" did, or it is a "database". Without the kernel nobody
+    knows who did: the change is "unseen" if the run wanted what was there, and else the file was "replaced".
+    """
     trace = run.trace
     restless = {*trace.folders_written_in, *sifting.folders, *map(os.path.dirname, outputs)}
     for path, kinds in uses.items():
@@ -204,7 +208,9 @@ def _changes(
             is_same = (then is None) == (touch.now is None) if kind == "exists" else then == touch.now
             has_moved |= not is_same and not (touch.is_folder and path in restless)
         if has_moved and (path in outputs or not trace.is_whole):
-            yield path, "database" if _is_database(path) else "itself" if path in outputs else "unseen"
+            is_wanted = ("own", "seek") in touch.doers or touch.verbs.get("read", touch.now) != touch.now
+            how = "itself" if path in outputs else "unseen" if is_wanted else "replaced"
+            yield path, "database" if _is_database(path) else how
         elif has_moved:
             yield path, "another"
     for folder, pattern in run.globs | {(folder, "*") for folder in run.listed & restless & uses.keys()}:
@@ -212,7 +218,7 @@ def _changes(
             is_known = path in trace.touched or path in outputs or path in run.assumed
             is_wanted = pattern != "*" or not sifting.passed_over(path)
             if is_wanted and not is_known and folder not in trace.folders_written_in:
-                yield path, "another" if trace.is_whole else "unseen"
+                yield path, "another" if trace.is_whole else "replaced"
 
 
 def _knew_secrets(run: Evidence) -> bool:

@@ -67,7 +67,7 @@ def folded(
     elif kind in ("file", "size", "time", "exists") and len(paths) > MANY:
         by_suffix = defaultdict(list)
         for path in paths:
-            by_suffix[places.suffix_of(path)].append(path)
+            by_suffix[path[len(path) - len(places.suffix_of(path)) :]].append(path)
         rare = [path for group in by_suffix.values() if len(group) <= MANY for path in group]
         for suffix, group in (*by_suffix.items(), ("", rare)):
             for top, pattern, covered in _fold(fingerprints, group, f"*{suffix}", written):

@@ -10,7 +10,7 @@ from measurepress.measuring.tracking.comparison import Comparison
 from measurepress.measuring.tracking.fingerprints import ABSENT, CODE, MANY, Marks, parts_of, top_digest
 from measurepress.measuring.tracking.inputs import Inputs
 from measurepress.measuring.tracking.outputs import LATEST, Output
-from measurepress.measuring.tracking.places import within
+from measurepress.measuring.tracking.places import may_be_data, within
 from measurepress.measuring.tracking.writers import Writers, Written, signpost
 
 
@@ -26,6 +26,7 @@ class Memos(NamedTuple):
     writers: Writers
     comparison: Comparison
     upstream: Marks
+    data_before: set[str] | None  # the files in reach as the command began, where no kernel watches
 
     def follow(
         self, inputs: Inputs, is_repeat: bool, fresh: Collection[str]
@@ -34,7 +35,7 @@ class Memos(NamedTuple):
 
         `fresh` names the scripts that are not about to run.
         """
-        inputs = self._without_others_output(self._without_own_doing(inputs, is_repeat))
+        inputs = self._without_others_output(self._without_own_doing(self._with_new_files(inputs), is_repeat))
         marks, outdated, causes = dict(inputs.marks), {}, dict[Any, str]()
         for subject, memo in self._read(inputs):
             is_own, is_download = memo.script == self.script.name, memo.output.maker == "download"
@@ -61,14 +62,35 @@ class Memos(NamedTuple):
             marks |= signpost(subject, added[subject])
         return replace(inputs, marks=marks), outdated
 
+    def _with_new_files(self, inputs: Inputs) -> Inputs:
+        """A file that appeared unseen is a run's work if the code names it, or if it lies among logs."""
+        if (before := self.data_before) is None or not inputs.changers:
+            return inputs
+        of_data = {name.partition("/")[0] for name in before - self.writers.keys()}
+        of_logs = tuple(
+            {top + "/" for name in inputs.written if (top := name.partition("/")[0]) not in of_data}
+        )
+        read, written = dict(inputs.read), dict(inputs.written)
+        for subject in filter(
+            may_be_data, inputs.changers.keys() - before - self.writers.keys() - written.keys()
+        ):
+            is_database = inputs.changers[subject] == "database"
+            if read.get(subject) == "mentioned" or subject.startswith(of_logs):
+                written[subject] = Output(
+                    inputs.marks.get(f"file:{subject}", ""), LATEST, "unseen", is_database, []
+                )
+            if subject.startswith(of_logs):  # perhaps the log of a point that ran beside it
+                read.pop(subject, None)
+        return _with_reads(replace(inputs, written=written), read)
+
     def _without_own_doing(self, inputs: Inputs, is_repeat: bool) -> Inputs:
         """A run may add to its memos. A repeat runs alone, so what changes unseen then too is its doing."""
         read, written, changers = dict(inputs.read), dict(inputs.written), {}
         for subject, how in inputs.changers.items():
             earlier, path = self.writers.get(subject), self.writers.fingerprints.locate(subject)
-            is_memo = earlier and earlier.output.sought and how != "another"
+            is_memo = earlier and earlier.output.sought and how not in ("another", "replaced")
             is_its_own = is_repeat or (earlier and earlier.script == self.script.name)
-            if not is_memo and not (is_its_own and how in ("database", "unseen")):
+            if not is_memo and not (is_its_own and how in ("database", "unseen", "replaced")):
                 changers[subject] = how
             elif subject not in written and os.path.isfile(path):
                 is_read = is_memo or how == "database" or read.get(subject) == "declared"

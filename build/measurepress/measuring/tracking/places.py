@@ -12,7 +12,7 @@ from measurepress.patterns import regex
 from measurepress.project import Project
 
 SYSTEM = regex(
-    r"/(etc|usr(?!/src/)|lib\w*|s?bin|run(?!/media/)|dev(?!/shm/)|snap|nix|System|Library|Applications)/"
+    r"/(proc|sys|etc|usr(?!/src/)|lib\w*|s?bin|run(?!/media/)|dev(?!/shm/)|snap|nix|System|Library|Applications)/"
     r"|(/private)?/(etc|var/(lib|cache|run|db))/|/opt/(homebrew|conda|nvidia|cuda|rocm|intel|google)"
     r"|[A-Za-z]:/(?i:Windows|Program Files|ProgramData)"
 )

@@ -208,7 +208,7 @@ class Veil:
 
     def _holds_secrets(self, kind: str, subject: str) -> bool:
         path = self.fingerprints.locate(subject)
-        if kind not in ("file", "made", "wrote", "settings", *CODE) or not os.path.isfile(path):
+        if kind not in ("file", "made", "wrote", "saved", "settings", *CODE) or not os.path.isfile(path):
             return False
         name, telltale = os.path.basename(path), SECRETS_CODE if kind in CODE else SECRETS_TEXT
         is_named_so = kind == "settings" or name.startswith(".") or CREDENTIALS_NAME.fullmatch(name)
