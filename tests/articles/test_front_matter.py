@@ -75,6 +75,8 @@ TAGS = {
     "tags: #a #b": ("a", "b"),
     "tags:\n  - a\n  - '#b'\nCategories: [A, c]": ("a", "b", "c"),
     "category: notes": ("notes",),
+    "categories:\n- [Diary, Life]\n- [Games]": ("Diary", "Life", "Games"),
+    "tags: [a, {name: b}]\ncategory: {name: c}": ("a",),
     "tags:\ncategories: []\ntag: null": (),
 }
 
@@ -130,7 +132,7 @@ FAULTS = {
     "---\nauthors: [{name: A, afiliation: B}]\n---": "2: unknown key 'afiliation' of an author; did you mean 'affiliation'?",
     "---\nauthors: [{name: A, url: 'javascript:x'}]\n---": "2: the url of A must be a whole address, such as https://example.org",
     "---\nauthors: [{name: A, orcid: 12}]\n---": "2: the orcid of A must be of the form 0000-0002-1825-0097",
-    "---\ntags: {a: b}\n---": "2: 'tags' is a list of plain words, such as [attention, small models]",
+    "---\ntags: ['{{ 1 }}']\n---": "2: 'tags' is a list of plain words, such as [attention, small models]",
     "---\ntitle: A\ncite: true\n---": f"3: {UNDATED}",
     "---\ndoi: 10.1234/a\ndate:\n---": f"2: {UNDATED}",
     "---\ndoi: 1234\n---": "2: '1234' is not a DOI; write it as 10.1234/abc",

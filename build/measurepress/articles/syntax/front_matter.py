@@ -154,13 +154,21 @@ def _any_value(field: Field) -> Any:
 def _with_tags(earlier: tuple[str, ...], name: str, field: Field) -> tuple[str, ...]:
     """A tag that is given twice keeps its first spelling. Obsidian writes a tag as #name."""
     given = field.structure(typed=False) if field.is_structured() else re.split(r",|\s(?=#)", field.code())
-    if not isinstance(given, list) or not all(isinstance(tag, str) and "{{" not in tag for tag in given):
+    words = _words_in(given)
+    if any("{{" in word for word in words):
         raise Mistake(f"'{name}' is a list of plain words, such as [attention, small models]")
     tags: dict[str, str] = {}
-    for tag in (*earlier, *(" ".join(tag.split()).removeprefix("#") for tag in given)):
+    for tag in (*earlier, *(" ".join(word.split()).removeprefix("#") for word in words)):
         if tag.lower() not in ("", *NOTHING):
             tags.setdefault(tag.casefold(), tag)
     return tuple(tags.values())
+
+
+def _words_in(given: Any) -> list[str]:
+    """Hexo nests its categories. A mapping is in some theme's own form, and is left to the templates."""
+    if isinstance(given, list):
+        return [word for item in given for word in _words_in(item)]
+    return [given] if isinstance(given, str) else []
 
 
 def _doi(text: str) -> str:
