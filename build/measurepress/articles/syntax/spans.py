@@ -8,6 +8,7 @@ from typing import NamedTuple
 from measurepress.articles.mistakes import Mistake, Mistakes
 from measurepress.articles.syntax.emphasis import Emphasis
 from measurepress.articles.syntax.line_joins import EASTERN, join_lines
+from measurepress.articles.syntax.neighbours import note_neighbours
 from measurepress.articles.syntax.nodes import Element, Value
 from measurepress.articles.syntax.raw_html import OpenTags
 from measurepress.articles.syntax.stash import Stash
@@ -100,6 +101,8 @@ class Spans:
         except Mistake as mistake:
             self.mistakes.add(line, mistake.message)
             return ""
+        if "{{" in self.text:
+            note_neighbours(html, self.stash)
         is_eastern = "\n" in html and not self.text.isascii() and EASTERN.search(self.text)
         return join_lines(html.split("\n"), "\n", self.stash.words) if is_eastern else html
 
@@ -116,13 +119,13 @@ class Spans:
     def literal(self, text: str) -> str:
         return self.stash.token(escape(text))
 
-    def value(self, source: str, is_data: bool = False, before: str = "", after: str = "") -> str:
+    def value(self, source: str, is_data: bool = False) -> str:
         if JEKYLL_ADDRESS.search(source):
             self.refuse(
                 "this is Jekyll's way to an address; write the path alone, with / for the top of content/"
             )
             return "#"
-        return self.stash.token(Value(self.line, source.replace("\\|", "|").strip(), is_data, before, after))
+        return self.stash.token(Value(self.line, source.replace("\\|", "|").strip(), is_data))
 
     def attribute(self, name: str, text: str) -> str:
         is_data = name.lower() not in WORDED_ATTRIBUTES

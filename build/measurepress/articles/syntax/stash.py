@@ -15,7 +15,7 @@ class End(NamedTuple):
 class Stash:
     def __init__(self) -> None:
         self.items: list[str | Node | End] = []
-        self._contents: dict[Node, str] = {}
+        self.contents: dict[Node, str] = {}
         self._ended: set[Node] = set()
 
     def token(self, item: str | Node | End) -> str:
@@ -27,7 +27,7 @@ class Stash:
 
     def holding(self, node: Container, html: str) -> str:
         """The token of a construct whose children are this HTML."""
-        self._contents[node] = html
+        self.contents[node] = html
         return self.token(node)
 
     def end(self, node: Container) -> str:
@@ -40,8 +40,8 @@ class Stash:
 
         def seen(token: re.Match[str]) -> str:
             item = self.items[int(token[1])]
-            if isinstance(item, Node) and item in self._contents and depth < MAX_DEPTH:
-                return self.words(self._contents[item], depth + 1)
+            if isinstance(item, Node) and item in self.contents and depth < MAX_DEPTH:
+                return self.words(self.contents[item], depth + 1)
             return (
                 item if isinstance(item, str) else "" if isinstance(item, Container | End | NoteMark) else "x"
             )
@@ -62,6 +62,6 @@ class Stash:
                     raise Mistake(TOO_DEEP, item.line)
                 if item in self._ended:
                     nested.append(item)
-                elif item in self._contents:
-                    item.children = self.restore(self._contents[item], depth + len(nested))
+                elif item in self.contents:
+                    item.children = self.restore(self.contents[item], depth + len(nested))
         return nested[0].children

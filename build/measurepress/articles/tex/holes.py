@@ -5,6 +5,7 @@ from collections.abc import Callable
 from html import escape
 from typing import NamedTuple
 
+from measurepress.articles.mistakes import Mistake
 from measurepress.articles.tex.tokens import Token
 from measurepress.patterns import regex
 
@@ -81,6 +82,11 @@ class Holes:
             for at, index in holes.items():
                 if isinstance(value := self.items[index], Value):
                     before, after = "".join(pieces[max(at - 2, 0) : at]), "".join(pieces[at + 1 : at + 3])
+                    if re.fullmatch(r"\d\.", before[-2:]) or re.match(r"\.\d", after):
+                        raise Mistake(
+                            f"{value.expression} would become a part of a longer number; work that number"
+                            " out, as in {{ k / 10 }}, or join them on purpose, as in {{ '0.' ~ k }}"
+                        )
                     self.items[index] = value._replace(before=before[-1:], after=after[:1])
 
     def fill(self, mathml: str, html_of: Callable[[Hole], str]) -> str:

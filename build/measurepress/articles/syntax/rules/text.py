@@ -4,11 +4,10 @@ import re
 from html import escape, unescape
 
 from measurepress.articles.placeholders import PLACEHOLDER
-from measurepress.articles.syntax.nodes import Citation, Cited, Claim, Mention, NoteMark, Value
+from measurepress.articles.syntax.nodes import Citation, Cited, Claim, Mention, NoteMark
 from measurepress.articles.syntax.spans import EXPRESSION, Rule, Spans
 from measurepress.patterns import regex
 
-DIGITS = frozenset("0123456789")
 CLAIM_FORM = 'write a claim as [words]{check="expression"}, with straight quotes'
 CHECK = regex(r""" ?\{\s*(?i:check)\s*[=:]\s*(?:"([^"]+)"|'([^']+)')\s*\}""")
 # After ], these can only be attempts at a claim. "[a-z]{3}" is none, and nor is Pandoc's "{.class}".
@@ -35,10 +34,7 @@ def _comment(spans: Spans, match: re.Match[str]) -> str:
 def _value(spans: Spans, match: re.Match[str]) -> str:
     if match[0] == "{{":
         return spans.refuse("this {{ is never closed; end it with }}, or write \\{{ for the characters")
-    before, after = spans.text[match.start() - 1 : match.start()], spans.text[match.end() : match.end() + 1]
-    earlier = spans.stash.items[-1] if before == "}" and spans.stash.items and not spans.pieces[-1] else None
-    before = earlier.source if isinstance(earlier, Value) else before * (before in DIGITS)
-    return spans.value(match[0][2:-2], before=before, after=after * (after in DIGITS))
+    return spans.value(match[0][2:-2])
 
 
 def entity(spans: Spans, match: re.Match[str]) -> str:
