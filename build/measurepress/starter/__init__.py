@@ -10,7 +10,7 @@ from measurepress.problems import Problem, ProblemsFound
 FILES = Path(__file__).parent / "files"
 NO_SOURCE = """\
 # The publishing workflow installs what is listed here. Name the measurepress that it should use:
-# a wheel that you commit (./measurepress-0.2.0-py3-none-any.whl), or measurepress @ git+https://...
+# a wheel that you commit (./measurepress-0.3.0-py3-none-any.whl), or measurepress @ git+https://...
 """
 
 
