@@ -212,3 +212,38 @@ def test_layout_is_no_change_of_code_but_a_last_semicolon_is(project):
 
     assert mark("%time x=1\nx") == mark("# Why;\n%time x=1\n\n(x)  # so;")
     assert len({mark(source) for source in ("x", "x;  # so;", "x\n'shown'", "%time x\nx", "%time y\nx")}) == 5
+
+
+def test_reproduce_honours_what_a_cell_declares(project):
+    def write(declarations):
+        noisy = "import os, time\nloss = 2 + os.getpid() / 1e9\nprint(f'loss {loss:.12f}')"
+        timed = "started = time.time_ns()\nprint(started)\n%time sum(range(9));"
+        cells = f"{declarations}\n{noisy}", timed, "steps = 3", text("{{ loss }} {{ steps }}")
+        project.write("content/a.ipynb", notebook(*cells))
+
+    write("TOLERANCE = 0")
+    project.build()
+    assert re.search(
+        r"DIFFERS a.loss: stored 2.0.*\n.*DIFFERS a.cell 1\[0\]", project.run("reproduce").stdout
+    )
+    write("TOLERANCE = 0.01\nTIMINGS = ['started']\nCOMPARABLE = {'step': 0}")
+    project.edit("content/a.ipynb", " {{ steps }}", "")
+    assert project.build() == []
+    assert project.fails("reproduce") == (
+        "content/a.ipynb: cell 1, line 3: COMPARABLE names 'step', which the result lacks; "
+        "choose from cell 1, cell 3, loss, started.cell 2\n"
+    )
+    write("TOLERANCE = 'loose'")
+    assert "cell 1, line 1: TOLERANCE must be a number" in project.fails("check")
+
+
+def test_a_name_that_the_notebook_reads_is_a_variable_and_no_declaration(project):
+    def read(*cells):
+        project.write("content/a.ipynb", notebook(*cells))
+        return find_scripts(open_project(project.root))["a"].declared
+
+    assert read("INPUTS = ['a.bin']  # as INPUTS says")["INPUTS"] == ["a.bin"]
+    assert "INPUTS" not in read("INPUTS = ['Hello']", "print(f'#{INPUTS}')")
+    for use in ("%time solve(TOLERANCE)", text("{{ TOLERANCE }}")):
+        assert read("TOLERANCE = 1", use)["marks"] != read("TOLERANCE = 2", use)["marks"]
+    assert read("x\nTOLERANCE = 1")["marks"] == read("x;")["marks"] != read("x")["marks"]

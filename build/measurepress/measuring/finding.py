@@ -56,21 +56,23 @@ def _sources(project: Project) -> Iterator[Source]:
 
 
 def _read_all(project: Project, drafts: bool) -> Found:
-    scripts, broken = found = Found({}, {})
+    found = Found({}, {})
     for name, read in _sources(project):
-        try:
-            if (script := read()) and (first := scripts.setdefault(name, script)) is not script:
-                raise ProblemsFound(script.problem(f"{first.path} is also called '{name}'; rename one"))
-        except ProblemsFound as error:
-            broken[name] = error.problems
-    others = [*scripts, *broken]
+        _add(found, name, read)
+    others = [*found.scripts, *found.broken]
     for source, file in notebooks_in(project.content_dir):
-        from measurepress.measuring.notebooks import read_measurement
+        from measurepress.measuring.notebooks import name_of, read_measurement
 
-        script = read_measurement(file, source, others, drafts)
-        if script and (first := scripts.setdefault(script.name, script)) is not script:
-            broken[script.name] = [script.problem(f"{first.path} is also called '{script.name}'; rename one")]
+        _add(found, name_of(source, others), partial(read_measurement, file, source, others, drafts))
     return found
+
+
+def _add(found: Found, name: str, read: Callable[[], Script | None]) -> None:
+    try:
+        if (script := read()) and (first := found.scripts.setdefault(name, script)) is not script:
+            raise ProblemsFound(script.problem(f"{first.path} is also called '{name}'; rename one"))
+    except ProblemsFound as error:
+        found.broken[name] = error.problems
 
 
 def _link(script: Script, scripts: dict[str, Script], others: set[str]) -> list[str]:

@@ -5,25 +5,27 @@ import os
 import re
 import warnings
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from measurepress.files import digest
-from measurepress.measuring.scripts import Script
-from measurepress.measuring.tracking.code import parse, words_of
+from measurepress.measuring.scripts import Script, declared_value
+from measurepress.measuring.tracking.code import NOT_COMPUTATION, assigned_name, parse, words_of
 from measurepress.notebook_files import MAX_NOTEBOOK_BYTES
 from measurepress.notebooks.cells import Cell
-from measurepress.notebooks.names import measurements_loaded, variables_named
+from measurepress.notebooks.names import measurements_loaded, names_read, variables_named
 from measurepress.notebooks.reading import read_notebook
 from measurepress.problems import ProblemsFound, suggest
 from measurepress.project import open_project
 
+DECLARATIONS = {"INPUTS", "ALONE", "TIMINGS", "TOLERANCE", "COMPARABLE"}
+
 
 def name_of(source: str, taken: Collection[str]) -> str:
     """content/blog/post.ipynb is "blog.post". It keeps its suffix if another measurement has that name."""
-    whole = re.sub(r"-*[^\w.-][^\w.]*", "-", source.replace("/", ".")).lstrip(
-        "-"
-    )  # Readers type it in a command.
+    # Readers type it in a command.
+    whole = re.sub(r"-*[^\w.-][^\w.]*", "-", source.replace("/", ".")).lstrip("-")
     stem = whole.rpartition(".")[0]
     return whole if stem.casefold() in map(str.casefold, taken) else stem
 
@@ -39,14 +41,31 @@ def read_measurement(file: Path, source: str, others: Collection[str], drafts: b
     cells, is_draft = notebook.running, notebook.is_draft or "_drafts" in source.split("/")
     if not notebook.is_run or {cell.language for cell in cells} != {"python"} or (is_draft and not drafts):
         return None
-    declared = {
-        "cells": [_for_the_run(cell) for cell in cells],
-        "marks": list(_marks(cells)),
-        "wanted": variables_named(notebook, others),
+    wanted, trees = variables_named(notebook, others), [_parsed(cell) for cell in cells]
+    declaring = DECLARATIONS - names_read(notebook, DECLARATIONS) - wanted.keys()
+    statements = {
+        name: each
+        for tree in trees
+        if tree
+        for each in tree.body
+        if (name := assigned_name(each)) in declaring
     }
-    declared |= _inputs(cells)
-    uses, line = measurements_loaded(notebook, others), cells[0].line
-    return Script(name_of(source, others), path, "notebook", line, line, uses, declared=declared)
+    declared = {name: declared_value(path, name, each) for name, each in statements.items()}
+    declared |= {
+        "cells": [_for_the_run(cell) for cell in cells],
+        "marks": list(_marks(cells, trees, declaring & set(NOT_COMPUTATION))),
+        "wanted": wanted,
+    }
+    return Script(
+        name=name_of(source, others),
+        path=path,
+        kind="notebook",
+        line=cells[0].line,
+        return_line=cells[0].line,
+        parameters=measurements_loaded(notebook, others),
+        declared=declared,
+        declared_lines={name: each.lineno for name, each in statements.items()},
+    )
 
 
 def _for_the_run(cell: Cell) -> dict[str, Any]:
@@ -54,33 +73,32 @@ def _for_the_run(cell: Cell) -> dict[str, Any]:
     return {"code": cell.text, "line": cell.line, "may_raise": cell.is_on("error"), "saved_errors": errors}
 
 
-def _inputs(cells: list[Cell]) -> dict[str, list[str]]:
-    """What a line such as `INPUTS = ["data/*.bin"]` declares, as it does in a script."""
-    lists = [each for cell in cells for each in re.findall(r"(?m)^INPUTS *= *\[([^\[\]]*)\]", cell.text)]
-    return {"INPUTS": re.findall(r"""["']([^"'\n]+)["']""", lists[-1])} if lists else {}
+def _parsed(cell: Cell) -> ast.Module | None:
+    """With the lines of the file, and a call in place of each magic."""
+    as_calls = re.sub(r"(?m)^([ \t]*(?:\w+ *= *)?)([%!].*)", lambda at: f"{at[1]}_({at[2]!r})", cell.text)
+    for source in () if cell.text.startswith("%%") else (cell.text, as_calls):
+        with suppress(SyntaxError, ValueError, RecursionError):
+            tree = parse(source.encode())
+            if tree.body and isinstance(last := tree.body[-1], ast.Expr):
+                rest = source.encode().split(b"\n")[(last.end_lineno or 1) - 1][last.end_col_offset :]
+                tree.body += [] if rest.lstrip().startswith(b";") else [ast.Return()]  # It shows its result.
+            return ast.increment_lineno(tree, cell.line - 1)
+    return None
 
 
-def _marks(cells: list[Cell]) -> Iterator[str]:
-    """One for no cell yet, and then one for each cell together with all before it."""
+def _marks(cells: list[Cell], trees: list[ast.Module | None], settings: set[str]) -> Iterator[str]:
+    """One for no cell yet, and then one for each cell together with all before it.
+
+    Comments and layout do not count, and nor do the declarations that only say how to run or to compare.
+    """
     shows_source = any("getsource" in cell.text or "??" in cell.text for cell in cells)
     yield (mark := digest(b"notebook"))
-    for cell in cells:
-        yield (mark := digest(f"{mark} {cell.text if shows_source else _meaning(cell.text)}".encode()))
-
-
-def _meaning(code: str) -> str:
-    """Apart from comments and layout. A last semicolon counts, since it hides the cell's result."""
-    magics_as_calls = re.sub(r"(?m)^([ \t]*(?:\w+ *= *)?)([%!].*)", lambda at: f"{at[1]}_({at[2]!r})", code)
-    for source in () if code.startswith("%%") else (code, magics_as_calls):
-        try:
-            tree: ast.Module = parse(source.encode())
-        except (SyntaxError, ValueError, RecursionError):
-            continue
-        last = tree.body[-1] if tree.body else ast.Pass(end_lineno=1, end_col_offset=0)
-        rest = source.encode().split(b"\n")[(last.end_lineno or 1) - 1][last.end_col_offset :]
-        is_quiet = rest.lstrip().startswith(b";")
-        return " ".join([*words_of(tree, keep_docstrings=True), ";" * is_quiet])
-    return code
+    for cell, tree in zip(cells, trees, strict=True):
+        meaning = cell.text
+        if tree and not shows_source:
+            statements = [each for each in tree.body if assigned_name(each) not in settings]
+            meaning = " ".join(words_of(statements, keep_docstrings=True))
+        yield (mark := digest(f"{mark} {meaning}".encode()))
 
 
 def stored_value(name: str) -> Any:

@@ -107,9 +107,9 @@ def _copy(stored: Measurements, scratch: Project, kept: list[str], memos: set[Pa
 def _comparable(script: Script, value: dict[str, Any]) -> Any:
     if script.kind != "notebook":
         return value
-    from measurepress.notebooks.text import without_timings
+    from measurepress.notebooks.comparable import comparable
 
-    return without_timings(value)
+    return comparable(value, script.declared)
 
 
 def _compare(stored: Status, new: Status, rule: Rule) -> list[Problem]:
@@ -143,7 +143,7 @@ def _compare(stored: Status, new: Status, rule: Rule) -> list[Problem]:
     ]
     if beyond:
         pair = compared[0][1]
-        advice = "seed the script; list a timing in TIMINGS; or set TOLERANCE if that is noise"
+        advice = f"seed the {script.kind}; list a timing in TIMINGS; or set TOLERANCE if that is noise"
         if not rule.on_same_hardware:
             advice = "the hardware differs: say in COMPARABLE which values hold on any, and within what"
         message = f"{pair.where} was {pair.stored!r} and is now {pair.new!r}; {advice}"

@@ -84,7 +84,7 @@ def read_script(file: Path) -> Script | None:
         name = assigned_name(statement)
         is_common_word = name in ("TIMINGS", "COMPARABLE")
         if name in DECLARATIONS and not (is_common_word and name in loaded_names(tree)):
-            declared[name], lines[name] = _literal(path, name, statement), statement.lineno
+            declared[name], lines[name] = declared_value(path, name, statement), statement.lineno
     spec = function.args
     optional = [argument.arg for argument in spec.args[len(spec.args) - len(spec.defaults) :]]
     optional += [a.arg for a, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True) if default]
@@ -102,7 +102,7 @@ def read_script(file: Path) -> Script | None:
     )
 
 
-def _literal(path: str, name: str, statement: Any) -> Any:
+def declared_value(path: str, name: str, statement: Any) -> Any:
     try:
         value = json.loads(json.dumps(ast.literal_eval(statement.value), allow_nan=False))
     except (ValueError, TypeError):

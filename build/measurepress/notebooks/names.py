@@ -26,6 +26,7 @@ NO_NAME = regex(r""""[^"]*"|'[^']*'|[.|]\s*\w+|\bis\s+(?:not\s+)?\w+|\w+\s*=(?!=
 NAME = regex(r"\b[^\W\d]\w*")
 KEYWORDS = frozenset("and or not in is if else true false none True False None".split())
 NO_VARIABLE = regex(r'''(?s:""".*?"""|\'\'\'.*?\'\'\')|"[^"\n]*"|'[^'\n]*'|#.*|\.\w+''')
+TEXT_OR_COMMENT = regex(r"""("[^"\n]*"|'[^'\n]*')|#.*""")
 DEFINES_ANY = regex(r"(?m)import\s*\*|^\s*%(?:run|store|pylab)|\b(?:globals|exec)\(")
 LOAD = regex(r"""(?:\bname\s*=\s*)?(?:["']([^"'\n]+)["']\s*[,)])?""")
 
@@ -51,6 +52,13 @@ def variables_named(notebook: Notebook, measurements: Collection[str]) -> dict[s
 def names_assigned(notebook: Notebook) -> set[str]:
     targets = (each for cell in notebook.running for each in re.findall(r"(?m)^ *([\w, ]+)=(?!=)", cell.text))
     return {name for each in targets for name in NAME.findall(each)}
+
+
+def names_read(notebook: Notebook, among: Collection[str]) -> set[str]:
+    """Those that the code does more with than set. A magic or an f-string may read one too."""
+    code = "\n".join(TEXT_OR_COMMENT.sub(r"\1", cell.text) for cell in notebook.running)
+    unset = re.sub(r"(?m)^\w+ *(?::[^=\n]+)?=(?!=)", "", code)
+    return {name for name in among if name in unset and re.search(rf"\b{name}\b", unset)}
 
 
 def _text_of(cell: Cell) -> str:

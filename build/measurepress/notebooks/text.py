@@ -4,7 +4,6 @@ import os
 import re
 import socket
 from functools import cache
-from typing import Any
 
 from measurepress.patterns import regex
 
@@ -19,7 +18,6 @@ WARNING = regex(
     r"(\w*(?:Warning|Deprecation)\w*: .*(?:\n(?!  |\S+:\d+: ).+)*)(?:\n+  .*)?"
 )
 FIRST_USE = "Matplotlib is building the font cache; this may take a moment.\n"
-TIMING = regex(r"(?m)^(?:CPU times: |Wall time: |The slowest run took |.* per loop \(mean ± ).*\n?")
 ADDRESS = regex(r" at 0x[0-9A-Fa-f]{6,16}(?=[>;]|&gt;)")  # within a repr, and not one that the code means
 CELL_FILE = regex(r"<ipython-input-\d+-\w+>|[^\s\"'(]*ipykernel_\d+[/\\]\d+\.py")
 # Outputs that were saved on another machine name its author's home.
@@ -45,15 +43,6 @@ def as_published(text: str, is_message: bool = False) -> str:
 
 def without_home(text: str) -> str:
     return ANY_HOME.sub("~", _own_home().sub("~", text))
-
-
-def without_timings(stored: Any) -> Any:
-    """A notebook's result without what `%time` and `%timeit` printed, which no second run repeats."""
-    cells = [
-        [output | {"text": TIMING.sub("", output["text"])} if "text" in output else output for output in cell]
-        for cell in stored["cells"]
-    ]
-    return stored | {"cells": cells}
 
 
 def _overwritten(line: str) -> str:
