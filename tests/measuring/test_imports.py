@@ -15,6 +15,7 @@ from tensorboardX import SummaryWriter
 
 from measurepress.cli import main
 from measurepress.measuring.imports import reading
+from measurepress.measuring.imports.delimited import read_delimited
 from measurepress.measuring.imports.stored import rows_of
 from workspace import REPOSITORY
 
@@ -77,7 +78,11 @@ AS_SAVED = {
     "pandas.tsv": "\tstep\tloss\tacc\n0\t1\t2.5\t\n1\t2\t1.25\t0.5\n",
     "metrics.csv": "acc,loss,step\n,2.5,1\n,1.25,2\n0.5,,2\n",
     "resumed.csv": '#{"t_start": 1, "env": 2}\nstep,loss,acc\n1,2.5,\n2,9.0,0.5\nstep,loss,acc\n2,1.25,\n',
-    "diverged.csv": "step,loss,acc\n1,2.5,0.9\n2,1.25,0.5\n1,2.5,nan\n3,",
+    "diverged.csv": "step,loss,acc\n1,2.5,0.9\n2,1.25,0.5\n1,2.5,nan\n2,1.25,0.5\n3,",
+    "restarted.csv": "step,loss,acc\n1,2.5,\n2,9,\n3,9,\n4,9,\n4,,0.9\n2,1.25,\n2,,0.5\n",
+    "backwards.csv": "step,loss,acc\n2,1.25,0.5\n1,2.5,\n",
+    "pasted.csv": "```csv\nstep,loss,acc\n1,2.5,\n2,1.25,0.5\n```\n",
+    "summary.jsonl": '{"step": 1, "loss": 2.5}\n{"step": 2, "loss": 1.25}\n{"acc": 0.5}\n',
     "cut.csv": "step,acc,loss\n1,,2.5000\n2,0.5,1.2500\n3,0.6,1.125",
     "cut.jsonl": '{"step": 1, "loss": 2.5, "acc": NaN}\n{"step": 2, "loss": "1.25"}\n\n{"step": 2, "acc": 0.5}\n{"step": 3, "lo',
     "trainer_state.json": '{"global_step": 2, "log_history": [{"loss": 2.5, "step": 1}, {"loss": 1.25, "step": 2}, {"acc": 0.5, "step": 2}]}',
@@ -100,6 +105,7 @@ UNREADABLE = {
     "a.tsv:2: '1,250' in the column 'size' is not a number": "size\tacc\n1,250\t0.5\n",
     "a.csv:3: '#DIV/0!' in the column 'acc' is not a number": "seed,acc\n0,0.5\n1,#DIV/0!\n",
     "a.csv:4: 'mean' in the column 'seed' is not a number; remove that row": "seed,acc\n0,0.5\n1,0.7\nmean,0.6\n",
+    "a.csv:4: the row 'Mean score' sums up the others": "task,acc\na,0.5\nb,0.7\nMean score,0.6\n,\n",
     "a.csv:3: this row has 3 cells, not 2": "step,loss\n1,2.5\n2,1.2,1.3\n3,1.0\n",
     "a.csv:1: two columns are named 'acc'": "acc,acc\n1,2\n",
     "a.csv:1: the first row must name the columns": "1,2.5\n2,1.25\n",
@@ -195,6 +201,52 @@ def test_the_files_of_a_resumed_run_are_joined_but_two_runs_are_not(publisher):
     assert "logs/9.csv and logs/other.csv start at one step" in publisher.error("logs/*.csv")
 
 
+def test_a_restart_drops_what_was_trained_past_its_checkpoint(publisher):
+    publisher.events("logs", [*(("loss", step, 9) for step in range(1, 6)), ("acc", 5, 0.9)])
+    publisher.events("logs", [("loss", 2, 9), ("loss", 3, 1)], started=2)
+    assert publisher.table("logs") == [{"step": n, "loss": loss} for n, loss in ((1, 9), (2, 9), (3, 1))]
+    assert "it now ends at step 3, not at 5" in publisher.said
+
+
+def test_records_with_a_count_of_their_own_are_no_restart(publisher):
+    for piece, steps in enumerate((range(10, 50, 10), range(40, 70, 10))):
+        lines = [f"{step},{piece},\n" for step in steps]
+        lines[2:2] = [f"{batch},,{piece}\n" for batch in range(9)]
+        publisher.write(f"v{1 - piece}.csv", "step,loss,val\n" + "".join(lines))
+    rows = publisher.table("v*.csv", columns=["loss"])
+    assert {row["step"]: row["loss"] for row in rows} == {10: 0, 20: 0, 30: 0, 40: 1, 50: 1, 60: 1}
+
+
+def test_what_only_resembles_a_fault_is_read(publisher):
+    assert len(publisher.table("a.csv", "method,error\nknn,0.5\nforest,0.4\nmean,0.9\n")) == 3
+    assert publisher.table("b.csv", "step,norm,loss,norm\n1,5,2,6\n", columns=["loss"]) == [
+        {"step": 1, "loss": 2}
+    ]
+
+
+def test_a_checkout_with_only_some_logs_never_loses_the_other_runs(publisher, tmp_path):
+    home, pattern = publisher.project, "logs/s{seed}_*.csv"
+    for name, step in (("s0_a", 1), ("s1_a", 1), ("s1_b", 2), ("s2_a", 1)):
+        home.write(f"logs/{name}.csv", f"step,loss\n{step},{name[1]}\n")
+    home.write(".gitignore", "logs/\n")
+    whole = publisher.table(pattern)
+    for name in ("s0_a", "s1_b"):
+        clone = Publisher(home.clone(tmp_path / name), publisher.capsys)
+        shutil.copytree(home.root / "logs", clone.project.root / "logs", dirs_exist_ok=True)
+        (clone.project.root / f"logs/{name}.csv").unlink()
+        assert clone.table(pattern) == whole and "unverified" in clone.run("status")
+        clone.write("logs/s3_a.csv", "step,loss\n1,3\n")
+        assert f"would lose what it holds of logs/{name[:2]}_*.csv" in clone.error(pattern)
+        assert clone.project.read("measure/results/runs.json") == home.read("measure/results/runs.json")
+    (home.root / "logs/s2_a.csv").unlink()
+    assert publisher.table(pattern) == whole[:-1]
+    shutil.rmtree(home.root / "logs")
+    home.write("logs/s3_a.csv", "step,loss\n1,3\n")
+    assert "would lose what it holds of logs/s0_*.csv and 1 more" in publisher.error(pattern)
+    (home.root / "measure/results/runs.json").unlink()
+    assert publisher.table(pattern) == [{"seed": 3, "step": 1, "loss": 3}]
+
+
 def test_a_panel_of_weights_and_biases_gets_a_row_for_each_run_and_step(publisher):
     names = [f'"{run} - val/loss{end}"' for run in ("adam-s0", "sgd-s1") for end in ("", "__MIN", "__MAX")]
     export = f'"Step",{",".join(names)}\n"0","2","2","2","3","3","3"\n"5","","","","1.5","1.5","1.5"'
@@ -260,11 +312,11 @@ def test_changed_logs_make_it_stale_and_an_editor_needs_neither_them_nor_the_ext
 def test_a_log_that_grows_during_the_build_is_read_once_and_is_stale_after_it(publisher, monkeypatch):
     log = publisher.write("log.csv", "step,loss\n1,2\n")
 
-    def read_while_it_grows(text, say):
+    def read_while_it_grows(text, *rest):
         log.write_text(f"{text}{len(text)},1\n")
-        return reading.read_delimited(text, say)
+        return read_delimited(text, *rest)
 
-    monkeypatch.setitem(reading.TEXT_READERS, "csv", read_while_it_grows)
+    monkeypatch.setattr(reading, "read_delimited", read_while_it_grows)
     assert publisher.table("log.csv") == [{"step": 1, "loss": 2}]
     assert "log.csv changed" in publisher.run("status")
 

@@ -18,6 +18,7 @@ from measurepress.measuring.imports.numerals import (
     COUNTER,
     GROUPED,
     NUMBER,
+    SUMMARY,
     OddCell,
     as_labels,
     as_numbers,
@@ -38,7 +39,8 @@ class Layout(NamedTuple):
     sample: list[list[str]]  # the first rows after it
 
 
-def read_delimited(text: str, say: Callable[[str], None]) -> Any:
+def read_delimited(text: str, say: Callable[[str], None], wanted: list[str] | None) -> Any:
+    """Columns that share a name are an error only if they are `wanted`, as all are by default."""
     if not text.strip():
         return pandas.DataFrame()
     try:
@@ -46,7 +48,7 @@ def read_delimited(text: str, say: Callable[[str], None]) -> Any:
         if _is_cut_short(text, layout):
             say("its last line has no end and looks cut short, so it is left out")
             text = text[: text.rfind("\n") + 1]
-        return _frame(text, layout)
+        return _frame(text, layout, wanted)
     except csv.Error as error:
         raise Unreadable(f"this cannot be read as CSV: {error}") from None
 
@@ -123,21 +125,20 @@ def _is_cut_short(text: str, layout: Layout) -> bool:
     return False
 
 
-def _frame(text: str, layout: Layout) -> Any:
+def _frame(text: str, layout: Layout, wanted: list[str] | None) -> Any:
     names = layout.names
     if all(NUMBER.fullmatch(name) for name in names if name):
         raise Unreadable("the first row must name the columns, such as step,loss", layout.skipped)
-    if twice := [name for name, count in Counter(names).items() if name and count > 1]:
-        raise Unreadable(f"two columns are named '{twice[0]}'; rename one", layout.skipped)
+    twice = [name for name, count in Counter(names).items() if name and count > 1]
+    for name in filter(lambda name: not wanted or name in wanted or COUNTER.fullmatch(name), twice):
+        advice = 'rename one, or pick other columns, as in columns = ["loss"]'
+        raise Unreadable(f"two columns are named '{name}'; {advice}", layout.skipped)
     cells = [(at, cell) for row in layout.sample for at, cell in enumerate(row)]
     has_commas = _has_decimal_commas([cell for _, cell in cells], layout.delimiter)
     frame = _parsed(text, layout, as_text={at for at, cell in cells if has_commas or CODE.fullmatch(cell)})
     if not any(is_numeric(frame[at]) and frame[at].notna().any() for at in frame):
         is_heading = [frame[at].astype(str).str.strip() == name for at, name in enumerate(names) if name]
         frame = frame[~numpy.all(is_heading, axis=0)]  # A resumed run writes the header again.
-    if any(cell == "Total" for cell in frame[0].tail(1)):
-        line = text.rstrip().count("\n") + 1
-        raise Unreadable("this row of totals would count as a run; remove it", line)
     columns = {}
     for at, name in enumerate(names):
         try:
@@ -148,7 +149,24 @@ def _frame(text: str, layout: Layout) -> Any:
         column = as_labels(frame[at]) if column is None else column
         if name or not _is_filler(column):
             columns[name or f"column {at + 1}"] = column
-    return pandas.DataFrame(columns).dropna(how="all")
+    table = pandas.DataFrame(columns).dropna(how="all")
+    if label := _summary_label(table):
+        line = max((n for n, row in _rows(text, layout.delimiter) if label in row), default=0)
+        raise Unreadable(f"the row '{label}' sums up the others, and would count as a run; remove it", line)
+    return table
+
+
+def _summary_label(table: Any) -> str:
+    """Of a last row of totals or means. A method can be called "mean" too, but has numbers of its own."""
+    label = table.iat[-1, 0] if table.size else None
+    words = re.findall(r"\w+", label.lower()) if isinstance(label, str) else []
+    if not any(map(SUMMARY.fullmatch, words)):
+        return ""
+    numbers = table.select_dtypes("number")
+    last, others = numbers.iloc[-1].dropna(), numbers.iloc[:-1]
+    expected = others.sum() if {"total", "sum"}.intersection(words) else others.mean()
+    agrees = len(others) > 1 and len(last) and numpy.allclose(last, expected[last.index], rtol=0.005)
+    return str(label) if agrees or label == "Total" else ""
 
 
 def _has_decimal_commas(cells: list[str], delimiter: str) -> bool:

@@ -7,7 +7,6 @@ long runs. So the records are cut apart here, and its classes read what is in th
 import mmap
 import struct
 from array import array
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -19,28 +18,41 @@ from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.util.tensor_util import make_ndarray
 
 from measurepress.measuring.imports.cells import NOT_A_NUMBER, Unreadable
-from measurepress.measuring.imports.logs import repeats
+from measurepress.measuring.imports.restarts import abandoned, remark
 
 # A record is its length, the checksum of that, the event, and the checksum of that.
 HEAD, TAIL = struct.Struct("<QI"), struct.Struct("<I")
 SINGLE, NUMBERS = 1, (1, 2, 3, 9, 19)  # TensorFlow's numbers for float32, and for all types of scalars
 
 
-class Curve:
-    """One tag's values, in the order in which they were logged."""
+class Scalars:
+    """Those of one folder, in the order in which they were logged."""
 
     def __init__(self) -> None:
-        self.steps, self.values, self.kind = array("q"), array("d"), "float32"
+        self.steps, self.values, self.tags = array("q"), array("d"), array("i")
+        self.numbers: dict[str, int] = {}  # of the tags
+        self.doubles: set[str] = set()  # the tags that need double precision
+        self.purges: list[tuple[int, int]] = []  # how many scalars came before each, and its step
 
-    def purge(self, first: int) -> None:
-        kept = [at for at, step in enumerate(self.steps) if step < first]
-        self.steps = array("q", (self.steps[at] for at in kept))
-        self.values = array("d", (self.values[at] for at in kept))
-
-    def series(self) -> Any:
-        values = numpy.array(self.values, self.kind)
-        values[numpy.isnan(values)] = NOT_A_NUMBER
-        return pandas.Series(values, numpy.array(self.steps))
+    def curves(self, say: Callable[[str], None]) -> dict[str, Any]:
+        """Each tag's latest value at each step."""
+        fields = {"tag": self.tags, "step": self.steps, "value": self.values}
+        log = pandas.DataFrame({name: numpy.array(each) for name, each in fields.items()}).fillna(
+            NOT_A_NUMBER
+        )
+        for count, step in self.purges:
+            log = log[(log.index >= count) | (log.step < step)]
+        repeats = log[log.duplicated(["tag", "step"], keep=False)].drop_duplicates()
+        if repeated := repeats.step[repeats.duplicated(["tag", "step"])].nunique():
+            dropped = abandoned(log.step.to_numpy(), log.tag.to_numpy())
+            say(remark(repeated, log.step[dropped], log.step[~dropped]))
+            log = log[~dropped]
+        latest = log.drop_duplicates(["tag", "step"], keep="last") if len(repeats) else log
+        names = list(self.numbers)
+        return {
+            names[tag]: values.astype("float64" if names[tag] in self.doubles else "float32")
+            for tag, values in latest.set_index("step").groupby("tag").value
+        }
 
 
 def count_events(file: Path) -> int:
@@ -54,20 +66,15 @@ def count_events(file: Path) -> int:
 
 def read_events(top: Path, files: list[Path], say: Callable[[str], None]) -> Any:
     """Where several folders hold scalars, as with Keras, their names go before the tags."""
-    folders: dict[Path, dict[str, Curve]] = {}
+    folders: dict[Path, Scalars] = {}
     for file in files:
-        _read_file(file, folders.setdefault(file.parent, defaultdict(Curve)), say)
-    logged = {folder: curves for folder, curves in folders.items() if curves}
-    columns, repeated = {}, set[int]()
-    for folder, curves in logged.items():
+        _read_file(file, folders.setdefault(file.parent, Scalars()), say)
+    logged = {folder: scalars for folder, scalars in folders.items() if scalars.steps}
+    columns = {}
+    for folder, scalars in logged.items():
         within = folder.relative_to(top).parts if len(logged) > 1 else ()
-        for tag, curve in curves.items():
-            series = curve.series()
-            latest = series[~series.index.duplicated(keep="last")]
-            repeated.update(series.index[series.to_numpy() != latest.loc[series.index].to_numpy()])
-            columns["/".join([*within, "step (logged)" if tag == "step" else tag])] = latest
-    if repeated:
-        say(repeats(len(repeated)))
+        for tag, curve in scalars.curves(say).items():
+            columns["/".join([*within, "step (logged)" if tag == "step" else tag])] = curve
     if len(logged) > 1:
         say(f"its events are in {len(logged)} folders, so it has columns such as '{list(columns)[-1]}'")
     if not columns:
@@ -75,24 +82,23 @@ def read_events(top: Path, files: list[Path], say: Callable[[str], None]) -> Any
     return pandas.concat(columns, axis=1, sort=True).rename_axis("step").reset_index()
 
 
-def _read_file(file: Path, curves: dict[str, Curve], say: Callable[[str], None]) -> None:
-    parse = Event.FromString
+def _read_file(file: Path, scalars: Scalars, say: Callable[[str], None]) -> None:
+    parse, numbers = Event.FromString, scalars.numbers
     for record in _records(file, say):
         event = parse(record)
         values = event.summary.value
         for value in values:
-            if (number := value.simple_value) or value.HasField("simple_value"):
-                curve = curves[value.tag]
-            elif (tensor := value.tensor).dtype in NUMBERS and not tensor.tensor_shape.dim:
-                curve, number = curves[value.tag], _scalar(tensor)
-                curve.kind = curve.kind if tensor.dtype == SINGLE else "float64"
-            else:
-                continue
-            curve.steps.append(event.step)
-            curve.values.append(number)
+            if not (number := value.simple_value) and not value.HasField("simple_value"):
+                if (tensor := value.tensor).dtype not in NUMBERS or tensor.tensor_shape.dim:
+                    continue
+                number = _scalar(tensor)
+                if tensor.dtype != SINGLE:
+                    scalars.doubles.add(value.tag)
+            scalars.tags.append(numbers.setdefault(value.tag, len(numbers)))
+            scalars.steps.append(event.step)
+            scalars.values.append(number)
         if not values and event.session_log.status == SessionLog.START:  # as `purge_step` writes it
-            for curve in curves.values():
-                curve.purge(event.step)
+            scalars.purges.append((len(scalars.steps), event.step))
 
 
 def _scalar(tensor: Any) -> float:

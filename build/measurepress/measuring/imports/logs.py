@@ -8,6 +8,7 @@ import numpy
 import pandas
 
 from measurepress.measuring.imports.cells import Unreadable, is_numeric
+from measurepress.measuring.imports.restarts import abandoned, main_records, remark
 
 STEP = "step"
 OTHER_STEPS = ("global_step", "trainer/global_step", "train/global_step", "_step")
@@ -57,18 +58,21 @@ def is_log(frame: Any) -> bool:
 
 def joined(pieces: dict[str, Any]) -> Any:
     """The files of one run, in the order in which it must have written them."""
-    frames = list(pieces.values())
-    if len(frames) > 1 and all(map(is_log, frames)):
-        starts: dict[Any, str] = {}
+    if len(pieces) > 1 and all(map(is_log, pieces.values())):
+        starts: dict[Any, tuple[str, Any]] = {}
+        spans = {}
         for name, frame in pieces.items():
-            first = frame[frame[STEP] == frame[STEP].min()]
-            other = starts.setdefault(frame[STEP].min(), name)
-            both = pandas.concat([pieces[other][pieces[other][STEP] == frame[STEP].min()], first])
+            logged = frame[frame[STEP].notna()]
+            main = logged[main_records(logged[STEP].to_numpy(), _kinds(logged))]
+            start, _ = spans[name] = main[STEP].min(), main[STEP].max()
+            first = main[main[STEP] == start]
+            other, others_first = starts.setdefault(start, (name, first))
+            both = pandas.concat([others_first, first])
             if other != name and _replaced(both, [*_telling_columns(both), STEP]):
                 advice = "put a {name} in the path where they differ"
                 raise Unreadable(f"{other} and {name} start at one step, so they are two runs; {advice}")
-        frames.sort(key=lambda frame: (frame[STEP].min(), frame[STEP].max()))
-    return pandas.concat(frames, ignore_index=True) if len(frames) > 1 else frames[0]
+        pieces = {name: pieces[name] for name in sorted(spans, key=spans.__getitem__)}
+    return pandas.concat(pieces.values(), ignore_index=True)
 
 
 def by_step(frame: Any, say: Callable[[str], None]) -> Any:
@@ -80,16 +84,28 @@ def by_step(frame: Any, say: Callable[[str], None]) -> Any:
     replaced = _replaced(logged, [*keys, STEP])
     if replaced and _are_results(frame, keys):
         return frame
+    steps = logged[STEP].to_numpy()
+    runs = logged.groupby(keys, sort=False).ngroup().to_numpy() if keys else numpy.zeros(len(logged))
+    kept = numpy.ones(len(logged), bool)
     if replaced:
         _refuse_unnamed_runs(logged, keys)
-        say(repeats(replaced))
-    runs = logged.groupby(keys, sort=False).ngroup() if keys else logged[STEP] * 0
-    merged = logged.groupby([runs.to_numpy(), logged[STEP].to_numpy()]).last()
-    return pandas.concat([merged, stepless], ignore_index=True) if len(stepless) else merged
+        kinds = _kinds(logged)
+        for places in logged.groupby(runs).indices.values():
+            kept[places] = ~abandoned(steps[places], kinds[places])
+        say(remark(replaced, steps[~kept], steps[kept]))
+    merged = logged[kept].groupby([runs[kept], steps[kept]]).last().reset_index(drop=True)
+    if not len(stepless):
+        return merged
+    # The settings that open a run's file, and the summary that closes it, belong with its final values.
+    ending = pandas.concat([merged.tail(1), stepless])
+    if runs.any() or (ending.map(repr, na_action="ignore").nunique() > 1).any():
+        return pandas.concat([merged, stepless], ignore_index=True)
+    return pandas.concat([merged[:-1], ending.groupby(numpy.zeros(len(ending))).last()], ignore_index=True)
 
 
-def repeats(steps: int) -> str:
-    return f"it logs {steps:,} step{'s' * (steps > 1)} again, as a resumed run does; later values win"
+def _kinds(frame: Any) -> Any:
+    """A number for each row, which is the same for those that fill the same columns."""
+    return pandas.util.hash_pandas_object(frame.notna(), index=False).to_numpy()
 
 
 def _refuse_unnamed_runs(frame: Any, keys: list[str]) -> None:

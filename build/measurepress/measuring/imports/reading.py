@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from measurepress.measuring.imports import logs, records
 from measurepress.measuring.imports.cells import Unreadable, column_of
 from measurepress.measuring.imports.columns import Column, Columns
 from measurepress.measuring.imports.delimited import read_delimited
-from measurepress.measuring.imports.freshness import inputs_of
+from measurepress.measuring.imports.freshness import IMPORTED_HERE, LOG, inputs_of, logs_elsewhere
 from measurepress.measuring.imports.matching import (
     Match,
     find_matches,
@@ -28,7 +29,9 @@ from measurepress.measuring.imports.matching import (
 from measurepress.measuring.imports.stored import value_of
 from measurepress.measuring.scripts import Script
 from measurepress.measuring.storage.runs import Run
+from measurepress.measuring.storage.store import Store, results_path
 from measurepress.measuring.tracking.fingerprints import Fingerprints
+from measurepress.measuring.tracking.memory import Memory
 from measurepress.problems import Problem, ProblemsFound, decode, suggest
 
 Say = Callable[[str], None]
@@ -38,20 +41,30 @@ MAX_TEXT_BYTES = 500_000_000  # of one file
 MAX_STORED_BYTES = 48_000_000  # Git hosts warn of files over 50 MB.
 FEWER_RUNS = "let its path match fewer runs, or summarise the logs in a script"
 NARROW = f'keep only the metrics that you show, with columns = ["loss"]; or {FEWER_RUNS}'
-TEXT_READERS = {"csv": read_delimited, "jsonl": records.read_json_lines, "json": records.read_json}
+FENCED = re.compile(r"\A(\s*)```\w*(.*\n)```\s*\Z", re.DOTALL)  # as a chat or a README shows a file
 
 
 def import_run(script: Script, fingerprints: Fingerprints, say: Say = print) -> Run:
-    started, root = time.perf_counter(), fingerprints.project.root
-    source = Import(script, root, say)
+    started, project = time.perf_counter(), fingerprints.project
+    source, memory = Import(script, project.root, say), Memory(project)
     counts = source.count_records()
     # The files are hashed first, so that what a log gains while it is read makes the table stale.
     inputs = inputs_of(script, source.matches, fingerprints)
+    for stored in Store(project).read(script.name).runs:
+        if lacking := logs_elsewhere(script, stored, inputs, memory):
+            more = f" and {len(lacking) - 1} more" * (len(lacking) > 1)
+            raise source.refusal(
+                f"would lose what it holds of {lacking[0].removeprefix(LOG)}{more}, which this checkout"
+                f" lacks; bring those logs here, or to do without them, delete {results_path(script.name)}"
+            )
     value = value_of(source.table(counts))
     if (size := len(json.dumps(value))) > MAX_STORED_BYTES:
         raise source.refusal(f"would take {size / 1e6:.0f} MB, over the limit of 48 MB; {NARROW}")
     provenance = {"versions": {}, "device": "", "seconds": round(time.perf_counter() - started, 2)}
-    return Run.of(value, params={}, inputs=inputs, upstream={}, files={}, attached=[], provenance=provenance)
+    run = Run.of(value, params={}, inputs=inputs, upstream={}, files={}, attached=[], provenance=provenance)
+    memory.add(IMPORTED_HERE, run.signature)
+    memory.save()
+    return run
 
 
 class Import:
@@ -124,7 +137,10 @@ class Import:
             return read_events(match.path, match.files, say)
         if match.format == "parquet":
             return records.read_parquet(match.path)
-        return TEXT_READERS[match.format](decode(self._shown(match.path), match.path.read_bytes()), say)
+        text = FENCED.sub(r"\1\2", decode(self._shown(match.path), match.path.read_bytes()))
+        if match.format == "csv":
+            return read_delimited(text, say, self.script.declared.get("columns"))
+        return (records.read_json_lines if match.format == "jsonl" else records.read_json)(text, say)
 
     def _from_run_names(self, frame: Any) -> dict[str, Column]:
         """The option `run` takes a W&B export's names of runs apart, as `path` does with paths."""
