@@ -123,6 +123,52 @@ def test_a_tick_names_the_test_that_it_rests_on(editor):
     assert "Paired t-test" in ticks[0] and "Welch" in ticks[1] and "t-test" not in ticks[2]
 
 
+def test_what_rests_on_runs_that_ended_at_different_steps_says_so(editor):
+    runs = (
+        ("a", 0, 900, 1),
+        ("a", 1, 1000, 2),
+        ("b", 0, 1000, 8),
+        ("b", 1, 1000, 9),
+        ("c", 0, 1000, 4),
+        ("c", 1, 1000, 5),
+    )
+    rows = [dict(zip(("m", "seed", "step", "x"), run, strict=True)) for run in runs]
+    editor.project.script("ends", repr({"rows": rows}))
+    html = editor.html("""
+        # A
+
+        ```let
+        rows: ends.rows
+        short: (rows | compare("x", by="m", a="a", b="b", over="seed")).high
+        ```
+
+        {{ short }} [A]{check="short < 0"} [C]{check="(rows | compare('x', by='m', a='c', b='b')).high < 0"}
+
+        ```table
+        data: rows | where(seed=0)
+        rows: m
+        ```
+
+        ```chart
+        kind: bar
+        data: rows
+        x: m
+        y: x
+        spread: seed
+        ```
+
+        ```table
+        data: rows | where(seed=0)
+        rows: [m, step]
+        ```
+        """)
+    note = "Runs are taken at different steps, from 900 to 1000."
+    ticks = [tick.partition(">")[0] for tick in html.split('class="check-mark"')[1:]]
+    captions = [caption.partition("</figcaption>")[0] for caption in html.split("<figcaption")[1:]]
+    assert [note in each for each in (*ticks, *captions)] == [True, False, True, True, False]
+    assert note in editor.project.text().partition("Checked when")[2]
+
+
 def test_a_claim_that_fails_on_overlap_offers_a_test(editor):
     overlap, reverse = editor.errors("""
         # A

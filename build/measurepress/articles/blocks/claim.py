@@ -12,6 +12,7 @@ from measurepress.articles.mistakes import Mistake
 from measurepress.articles.syntax.nodes import Claim
 from measurepress.articles.values.comparisons import OVERLAP
 from measurepress.articles.values.expressions import parse_expression
+from measurepress.articles.values.runs import unevenness
 from measurepress.articles.values.scope import Needs, Scope, State, unwrapped
 from measurepress.articles.values.wording import kind_of
 from measurepress.articles.words import Words
@@ -58,7 +59,9 @@ def _check_mark(source: str, needs: Needs, states: int, context: Context) -> str
     end_matter, results = context.page.end_matter, sorted(needs.results)
     end_matter.sources |= dict.fromkeys(results)
     number, say = len(end_matter.checks) + 1, context.page.say
-    tests = list(dict.fromkeys(_tests([source, *dict(needs.lets).values()], say)))
+    sources = [source, *dict(needs.lets).values()]
+    tests = list(dict.fromkeys(_tests(sources, say)))
+    tests += unevenness((each for one in sources for each in context.scope.tested.get(one, ())), say)
     check = {"number": number, "expression": source, "lets": needs.lets, "states": states, "sources": results}
     end_matter.checks.append(check | {"tests": tests})
     purpose, named = say("Check {number}: how this claim was checked", number=number), "; ".join(tests)

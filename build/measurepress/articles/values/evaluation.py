@@ -16,6 +16,8 @@ from measurepress.articles.values.lists import TESTS
 from measurepress.articles.values.picking import Indexes
 from measurepress.articles.values.rounding import EXACT, decimal_of
 from measurepress.articles.values.rows import look_up
+from measurepress.articles.values.runs import Moments
+from measurepress.articles.values.statistics import Comparison
 from measurepress.articles.values.wording import Worded, as_data, briefly, in_full, kind_of, phrase
 from measurepress.measuring.imports.columns import Columns
 
@@ -46,6 +48,7 @@ class Evaluation(NamedTuple):
     shared: Shared
     compared: list[str] | None = None  # for a claim, collects the values on each side of its comparisons
     keeps: bool = True  # the results of filters that follow no control
+    tested: set[Moments] | None = None  # collects those of each statistical comparison
 
     def of(self, node: nodes.Node | None) -> Any:
         match node:
@@ -102,7 +105,11 @@ class Evaluation(NamedTuple):
         if node.name in ("where", "one"):
             value = self.shared.indexes.of(value)
         arguments = [self.of(argument) for argument in node.args]
-        return SANDBOX.call_filter(node.name, value, arguments, self._keywords(node), _context())
+        result = SANDBOX.call_filter(node.name, value, arguments, self._keywords(node), _context())
+        if self.tested is not None:
+            results = result if node.name == "map" else [result]
+            self.tested.update(each.moments for each in results if isinstance(each, Comparison))
+        return result
 
     def _kept(self, node: nodes.Filter) -> Any:
         """In `sweep | unnest("curve") | where(step=step)`, `unnest` runs once and not in each state."""

@@ -102,10 +102,14 @@ def groups_of(table: Table, keys: list[str]) -> list[tuple[dict[str, Any], Table
         require_column(table, key)
     if isinstance(table, Columns):
         return [(key, table.taken(places)) for key, places in table.groups(keys)]
+    return [({key: rows[0].get(key) for key in keys}, rows) for rows in grouped(table, keys)]
+
+
+def grouped(rows: Rows, keys: list[str]) -> list[Rows]:
     groups: dict[Any, Rows] = {}
-    for row in table:
-        groups.setdefault(tuple(identity(row.get(key)) for key in keys), []).append(row)
-    return [({key: rows[0].get(key) for key in keys}, rows) for rows in groups.values()]
+    for row in rows:
+        groups.setdefault(tuple([identity(row.get(key)) for key in keys]), []).append(row)
+    return list(groups.values())
 
 
 def cells_in(group: Table, name: str) -> list[Any]:

@@ -1,20 +1,21 @@
 """What several runs come to: their mean, its uncertainty and their count. Charts and tables ask here too."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values import arithmetic
 from measurepress.articles.values.comparisons import identity
-from measurepress.articles.values.rows import Table, cells_in, groups_of, varying_columns
+from measurepress.articles.values.rows import Table, cells_in, column_names, groups_of, varying_columns
 from measurepress.articles.values.student import critical_t
-from measurepress.articles.values.wording import briefly
+from measurepress.articles.values.wording import briefly, is_number, show
 from measurepress.articles.words import Words
 from measurepress.problems import suggest
 
 LEVEL = 0.95
 UNCERTAINTIES = ("range", "sd", "sem", "ci")
+Moments = frozenset[tuple[str, float]]  # how far runs had got, such as ("step", 900)
 
 
 class Estimate(NamedTuple):
@@ -52,6 +53,27 @@ def sample_of(rows: Table, name: str, over: list[str], group: dict[str, Any]) ->
         (sample.runs if values else sample.missing).append(run)
         sample.values.extend(values)
     return sample
+
+
+def moments_in(rows: Table, name: str, apart: Collection[str]) -> Moments:
+    """When this column's values were logged, unless the columns that set the rows `apart` say so."""
+    counters = [each for each in ("step", "epoch") if each in column_names(rows)]
+    if not counters or not {name, *apart}.isdisjoint(counters):
+        return frozenset()
+    logged = zip(cells_in(rows, counters[0]), cells_in(rows, name), strict=True)
+    return frozenset((counters[0], at) for at, value in logged if value is not None and is_number(at))
+
+
+def unevenness(compared: Iterable[Moments], say: Words) -> list[str]:
+    """A sentence, if runs that are averaged or compared had not all got equally far."""
+    uneven = [moment for moments in compared if len(moments) > 1 for moment in moments]
+    if not uneven:
+        return []
+    (counter, first), (_, last) = min(uneven), max(uneven)
+    ends = {"first": show(first), "last": show(last)}
+    if counter == "epoch":
+        return [say("Runs are taken at different epochs, from {first} to {last}.", **ends)]
+    return [say("Runs are taken at different steps, from {first} to {last}.", **ends)]
 
 
 def named(cells: dict[str, Any]) -> str:

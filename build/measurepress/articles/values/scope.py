@@ -12,6 +12,7 @@ from measurepress.articles.syntax.spans import VALUE
 from measurepress.articles.values.evaluation import Evaluation, Shared
 from measurepress.articles.values.expressions import parse_expression
 from measurepress.articles.values.options import Options, followed, require_options
+from measurepress.articles.values.runs import Moments
 from measurepress.articles.values.wording import as_typed, phrase
 from measurepress.articles.variables import Variables
 from measurepress.measuring.results import Result
@@ -65,6 +66,7 @@ class Scope:
         self.pins: dict[int, int] = outer.pins if outer else {}  # controls that are fixed at one option
         self.unreadable: set[str] = set(outer.unreadable) if outer else set()  # controls with a mistake
         self.used: set[str] = outer.used if outer else set()  # the results that the article has read
+        self.tested: dict[str, set[Moments]] = outer.tested if outer else {}  # by the expression
         self._sources = {name: unwrapped(field.code()) for name, field in lets.items()}
         self._needs: dict[str, Needs] = {}
         self._values: dict[tuple[str, State], Any] = {}
@@ -123,7 +125,10 @@ class Scope:
         return Needs(results=frozenset([name]))
 
     def evaluate(self, source: str, state: State = (), compared: list[str] | None = None) -> Any:
-        evaluation = Evaluation(lambda name: self._resolve(name, state), self._shared, compared)
+        tested = self.tested.setdefault(source, set())
+        evaluation = Evaluation(
+            lambda name: self._resolve(name, state), self._shared, compared, tested=tested
+        )
         return parse_expression(source).evaluate(evaluation)
 
     def needs_within(self, structure: Any) -> Needs:

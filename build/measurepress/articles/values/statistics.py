@@ -16,11 +16,17 @@ from measurepress.articles.values.rows import (
     names_in,
     require_column,
 )
-from measurepress.articles.values.runs import LEVEL, Sample, estimate, named, sample_of
+from measurepress.articles.values.runs import LEVEL, Moments, Sample, estimate, moments_in, named, sample_of
 from measurepress.articles.values.student import critical_t, two_sided_p
 from measurepress.articles.values.wording import briefly, is_number
 
 USUAL_RUNS = ("seed", "run", "fold", "trial")
+
+
+class Comparison(dict[str, Any]):
+    """What `compare` gives. It keeps when its runs were taken, for a claim's tick to say."""
+
+    moments: Moments
 
 
 def sem(values: Any) -> float:
@@ -61,7 +67,7 @@ def compare(
     over: Any = None,
     *,
     paired: Any = False,
-) -> dict[str, Any]:
+) -> Comparison:
     """Student's paired test, or Welch's, of whether the mean of one column differs between two groups."""
     if not isinstance(by, str) or a is None or b is None or not isinstance(name, str):
         example = 'compare("acc", by="method", a="ridge", b="plain", over="seed")'
@@ -85,15 +91,17 @@ def compare(
     if not error and not difference:
         raise Mistake(f"'{name}' is the same on both sides of every pair, so no test applies")
     margin, counts = critical_t(LEVEL, freedom) * error, (len(first.values), len(second.values))
-    return {
-        "difference": difference,
-        "low": difference - margin,
-        "high": difference + margin,
-        "p": two_sided_p(difference / error, freedom) if error else 0.0,
-        "n": min(counts),
-        "n_a": counts[0],
-        "n_b": counts[1],
-    }
+    found = Comparison(
+        difference=difference,
+        low=difference - margin,
+        high=difference + margin,
+        p=two_sided_p(difference / error, freedom) if error else 0.0,
+        n=min(counts),
+        n_a=counts[0],
+        n_b=counts[1],
+    )
+    found.moments = moments_in(where(table, **{by: [a, b]}), name, [by, *over])
+    return found
 
 
 def _usual_runs(table: Table, by: str) -> list[str]:

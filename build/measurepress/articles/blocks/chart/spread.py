@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 from measurepress.articles.blocks.chart.plot import GROUPING, amount_axis, place_axis
 from measurepress.articles.blocks.chart.text import label_text
 from measurepress.articles.mistakes import Mistake
-from measurepress.articles.values.comparisons import identity
-from measurepress.articles.values.rows import Rows
-from measurepress.articles.values.runs import describe, estimate
+from measurepress.articles.values.rows import Rows, grouped
+from measurepress.articles.values.runs import describe, estimate, moments_in, unevenness
 from measurepress.articles.values.wording import is_number
 from measurepress.articles.words import Words
 
@@ -77,8 +76,8 @@ def mixed_runs(spread: str) -> Mistake:
 def are_even(rows: Rows, options: dict[str, Any], spread: str) -> bool:
     """Whether each run has all the places of its series, or else one alone, as a trial with an id has."""
     place, groups = options[place_axis(options)], series_columns(options)
-    for series in _grouped(rows, groups):
-        places, runs = (len(_grouped(series, [name])) for name in (place, spread))
+    for series in grouped(rows, groups):
+        places, runs = (len(grouped(series, [name])) for name in (place, spread))
         if len(series) not in (places * runs, runs):
             return False
     return True
@@ -90,24 +89,25 @@ def means_at_places(rows: Rows, used: list[str], options: dict[str, Any], wanted
         raise Mistake("'spread' needs one column as 'y'")
     refuse_clashes(wanted.ends, used)
     groups = [name for name in used if name != measure]
-    means, counts, missing = [], [], []
-    for runs in _grouped(rows, groups):
+    means, counts, missing, moments = [], [], [], []
+    for runs in grouped(rows, groups):
         known = [run for run in runs if run.get(measure) is not None]  # a log has rows for other metrics too
-        if len(_grouped(known, [spread])) < len(known):
+        if len(grouped(known, [spread])) < len(known):
             raise mixed_runs(spread)
         cells = {name: runs[0].get(name) for name in groups}
         values = [run[measure] for run in known]
         mean, *ends = estimate(values, wanted.uncertainty)[:3] if values else (None, None, None)
         means.append(cells | {measure: mean} | dict(zip(wanted.ends, ends, strict=True)))
         counts.append(len(values))
-        for run in _grouped(runs, [spread]) if len(known) < len(runs) else ():
+        moments.append(moments_in(known, measure, [*groups, spread]))
+        for run in grouped(runs, [spread]) if len(known) < len(runs) else ():
             if all(row.get(measure) is None for row in run):
                 place = ", ".join(f"{name} {label_text(cell)}" for name, cell in cells.items())
                 missing.append(f"{wanted.run_name(run[0].get(spread))} ({place})")
     if not any(counts):
         raise Mistake(f"no row has a value for '{measure}'")
     columns = [*used, *wanted.ends]
-    notes = [describe(wanted.uncertainty, set(counts) - {0}, say) + "."]
+    notes = [describe(wanted.uncertainty, set(counts) - {0}, say) + ".", *unevenness(moments, say)]
     if len(set(counts)) > 1 and COUNT not in used:
         means = [row | {COUNT: count} for row, count in zip(means, counts, strict=True)]
         columns.append(COUNT)
@@ -121,14 +121,7 @@ def in_order(means: Rows, options: dict[str, Any]) -> Rows:
     place = options.get(place_axis(options))
     if not isinstance(place, str) or not all(is_number(row[place]) for row in means):
         return means
-    series = _grouped(means, series_columns(options))
+    series = grouped(means, series_columns(options))
     if all(a[place] < b[place] for rows in series for a, b in pairwise(rows)):
         return means
     return [row for rows in series for row in sorted(rows, key=lambda row: row[place])]
-
-
-def _grouped(rows: Rows, names: list[str]) -> list[Rows]:
-    groups: dict[Any, Rows] = {}
-    for row in rows:
-        groups.setdefault(tuple([identity(row.get(name)) for name in names]), []).append(row)
-    return list(groups.values())

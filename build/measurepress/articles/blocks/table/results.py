@@ -11,7 +11,15 @@ from measurepress.articles.values.comparisons import identity
 from measurepress.articles.values.formats import rounded
 from measurepress.articles.values.rounding import MAX_DIGITS, decimal_of
 from measurepress.articles.values.rows import Rows, cells_in, column_names, groups_of
-from measurepress.articles.values.runs import Estimate, describe, estimate, sample_of
+from measurepress.articles.values.runs import (
+    Estimate,
+    Moments,
+    describe,
+    estimate,
+    moments_in,
+    sample_of,
+    unevenness,
+)
 from measurepress.articles.values.wording import DEFAULT_DIGITS, InUnits, Worded, is_number, show
 from measurepress.articles.words import Words
 from measurepress.patterns import regex
@@ -47,7 +55,7 @@ class Runs(NamedTuple):
 
     estimate: Estimate | None = None
     missing: int = 0  # the runs that have rows, but no value
-    steps: frozenset[float] = frozenset()  # of a log, at which the values were taken
+    moments: Moments = frozenset()
 
 
 def results_table(data: tables.Table, design: Design, say: Words) -> Made:
@@ -78,7 +86,7 @@ def results_table(data: tables.Table, design: Design, say: Words) -> Made:
         numeric=[False] * width + [True] * len(columns),
         labels=width,
         groups=(*[()] * width, *upper) if upper else (),
-        note=_note(all_runs, design, say) if design.spread else "",
+        note=_note(found, design, say),
         has_runs=bool(design.spread),
     )
     return Made(table, [""] * width + names, [[] for _ in range(width)] + columns)
@@ -133,17 +141,14 @@ def _listed(items: Iterable[Pieces]) -> Pieces:
     return tuple(piece for item in items for piece in (", ", *item))[1:]
 
 
-def _note(cells: list[Runs], design: Design, say: Words) -> str:
+def _note(columns: list[list[Runs]], design: Design, say: Words) -> str:
+    cells = [runs for column in columns for runs in column] if design.spread else []
     counts = [runs.estimate.runs for runs in cells if runs.estimate]
     sentences = [f"{describe(design.uncertainty, counts, say)}."] if counts else []
     if any(runs.missing for runs in cells):
         sentences.append(say("Runs without a value are left out, and n counts those that remain."))
-    if steps := [step for runs in cells if len(runs.steps) > 1 for step in runs.steps]:
-        first, last = show(min(steps)), show(max(steps))
-        sentences.append(
-            say("Runs are taken at different steps, from {first} to {last}.", first=first, last=last)
-        )
-    return " ".join(sentences)
+    compared = (frozenset(each for runs in column for each in runs.moments) for column in columns)
+    return " ".join(sentences + unevenness(compared, say))
 
 
 def _runs(part: tables.Table, name: str, group: dict[str, Any], design: Design) -> Runs:
@@ -153,12 +158,12 @@ def _runs(part: tables.Table, name: str, group: dict[str, Any], design: Design) 
         raise Mistake(f"{len(sample.values)} rows would fill one cell of '{name}'; {advice}")
     if not sample.values:
         return Runs(None, len(sample.missing))
-    if not design.spread:
-        return Runs(Estimate(sample.values[0], None, None, None, 1))
-    is_log = STEP in column_names(part) and name != STEP and STEP not in design.spread
-    logged = zip(cells_in(part, STEP), cells_in(part, name), strict=True) if is_log else ()
-    steps = frozenset(step for step, value in logged if value is not None and is_number(step))
-    return Runs(estimate(sample.values, design.uncertainty), len(sample.missing), steps)
+    found = (
+        estimate(sample.values, design.uncertainty)
+        if design.spread
+        else Estimate(sample.values[0], None, None, None, 1)
+    )
+    return Runs(found, len(sample.missing), moments_in(part, name, [*group, *design.spread]))
 
 
 def _cells(column: list[Runs], given: Format | None, most: int, design: Design, say: Words) -> list[Cell]:
