@@ -85,6 +85,7 @@ def test_rows_that_would_mislead_are_refused(editor):
 RETURNED = {
     'px.bar(x=list("AAAB"), y=[0.8, 0.8, 0.8, 0.9])': "in this figure, several rows have x = 'A', and their bars would be added up; work out their mean first, or set barmode='stack'",
     'px.bar(y=list("AAB"), x=[0.8, 0.8, 0.9], color=[0, 1, 0])': "several rows have y = 'A'",
+    'px.bar({"x": list("AA"), "y": [0.8, 0.9], "seed": list("01")}, "x", "y", color="seed")': "the bars for each seed would be added up",
     'px.pie(names=list("AAB"), values=[1, 2, 3])': "several rows have labels = 'A', and would be added up",
     'px.pie(names=list("AB"), values=[1, -2])': "values = -2 cannot be a share of a whole",
     "px.line(x=[1, 2, 3, 1, 2, 3], y=[1, 2, 3, 2, 3, 4])": "x goes back and forth, as from 3 to 1",
@@ -97,6 +98,7 @@ RETURNED = {
 SOUND = [
     'px.bar(x=list("AAB"), y=[1, 2, 3], barmode="stack")',
     'px.bar(x=list("AAB"), y=[1, 2, 3], color=list("uvu"))',
+    'px.bar({"x": list("AA"), "y": [0.8, 0.9], "seed": list("01")}, "x", "y", color="seed", barmode="group")',
     'px.bar({"word": list("AAB")}, x="word")',
     "px.line(x=[4, 1, 3], y=[1, 2, 3], line_shape='linear')",
     "px.ecdf(x=[1, 1, 1, 2, 2, 2])",

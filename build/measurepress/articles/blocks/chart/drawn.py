@@ -11,7 +11,9 @@ from measurepress.articles.blocks.chart.text import as_seen
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.values.moments import moment_of
 from measurepress.articles.values.wording import is_number
+from measurepress.patterns import regex
 
+NAMES_RUNS = regex(r"(?i)(\w+[ _])?(seed|run|trial|fold|repeat|replicate)s?([ _]?id)?")
 # For each type of trace: the kind of chart that draws it, and which of its lists each option names.
 UPRIGHT = {"x": "x", "y": "y"}
 TREE = {"names": "labels", "values": "values", "parents": "parents", "ids": "ids"}
@@ -33,6 +35,8 @@ def refuse_misdrawn(plot: Plot, traces: list[Trace], layout: dict[str, Any]) -> 
     """The axes have their types by now. A block's own rows were checked before, with their other columns."""
     values = values_by_axis(traces)
     try:
+        if plot.kind == "figure":
+            _refuse_stacked_runs(traces, layout)
         for trace in traces:
             if plot.kind == "figure" and (as_plot := _plot_of(trace, layout)):
                 refuse_misleading(as_plot, as_plot.rows())
@@ -43,6 +47,22 @@ def refuse_misdrawn(plot: Plot, traces: list[Trace], layout: dict[str, Any]) -> 
         if plot.kind != "figure":
             raise
         raise Mistake(f"in this figure, {as_seen(found.fault)}; {found.for_a_script}") from None
+
+
+def _refuse_stacked_runs(traces: list[Trace], layout: dict[str, Any]) -> None:
+    """Plotly Express stacks colours unasked. That is right for the parts of a whole, which runs are not."""
+    column = layout.get("legend", {}).get("title", {}).get("text") or ""
+    if layout.get("barmode") != "relative" or not NAMES_RUNS.fullmatch(column):
+        return
+    places = [
+        (trace.get("xaxis"), trace.get("yaxis"), repr(place))
+        for trace in traces
+        if trace["type"] == "bar"
+        for place in trace.get(place_axis(trace)) or ()
+    ]
+    if len(set(places)) < len(places):
+        advice = "work out their mean first, or set barmode='group' to show each"
+        raise Misleading(f"the bars for each {column} would be added up", advice)
 
 
 def _is_curve(trace: Trace) -> bool:
