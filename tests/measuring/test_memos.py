@@ -117,6 +117,15 @@ def test_a_checkpoint_that_compiled_code_saves_is_a_memo_without_the_kernel_too(
     assert refused(project.fails("build", env={"MEASUREPRESS_WATCH": "0"})) == ["m"]
 
 
+def test_so_is_an_hdf5_file_that_is_added_to(project):
+    code = "import h5py\nfrom slow import N\nwith h5py.File('kept.h5', 'a') as kept:\n    n = kept.attrs.setdefault('n', N)"
+    project.script("m", "{'n': n}", code)
+    project.write("measure/slow.py", "N = 1")
+    project.build(env={"MEASUREPRESS_WATCH": "0"})
+    project.write("measure/slow.py", "N = 2")
+    assert refused(project.fails("build", env={"MEASUREPRESS_WATCH": "0"})) == ["m"]
+
+
 def test_what_a_compiler_keeps_beside_the_bytecode_is_made_anew(project):
     compiler = """
         import os

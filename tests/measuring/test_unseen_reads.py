@@ -31,6 +31,8 @@ CASES = {  # name: what it returns, its files before, and those that change. "->
     "dynamic_import": ("getattr(__import__('color' + 'sys'), 'N', 1)", {}, {"measure/colorsys.py": "N = 2"}),
     "newest": ("int(max(['t/1', 't/2'], key=os.path.getmtime)[2:])", {"t/2": "", "t/1": ""}, {"t/2": ""}),
     "newest_by_program": ("sh('ls -t u | head -1')", {"u/2": "", "u/1": ""}, {"u/2": ""}),
+    "newest_folder": ("int(max(pathlib.Path('w').iterdir(), key=lambda run: run.stat().st_mtime).name)", {"w/2/a": "", "w/1/a": ""}, {"w/2/b": ""}),
+    "newest_by_a_script": ("sh('sh newest.sh')", {"newest.sh": "ls -1 -t x | head -1", "x/2": "", "x/1": ""}, {"x/2": ""}),
     "pattern_at_the_top": ("sh('cat top.*')", {"top.txt": "1"}, {"top.txt": "2"}),
     "names_the_kernels_file": ("sh('cat k; : /proc/uptime')", {"k": "1"}, {"k": "2"}),
     "settings_appear": ("1 + (pathlib.Path.home() / '.config/mine.toml').exists()", {}, {"../home/.config/mine.toml": ""}),
@@ -54,7 +56,9 @@ def put(project, files, time):
             (project.root / path).unlink(missing_ok=True)
             (project.root / path).symlink_to(text[3:])
         else:
-            os.utime(project.write(path, text), (time + number, time + number))
+            file = project.write(path, text)
+            for each in (file, file.parent):
+                os.utime(each, (time + number, time + number))
 
 
 @pytest.mark.parametrize("mode", [{}, UNWATCHED], ids=["watched", "unwatched"])

@@ -24,7 +24,9 @@ PROGRAM_SUFFIXES = (".sh", ".bash", ".R", ".pl", ".awk", ".js", ".rb", ".jl", ".
 READS_DOCSTRINGS = regex(  # itself, or through a library that makes prompts or help of them
     rb"__doc__|getdoc|\bhelp\(|\b(pydoc|doctest|docstring_parser|pydantic|dspy|langchain\w*|smolagents|click|typer)\b"
 )
-READS_TIMES = regex(rb"get[mc]time|st_([mc]|birth)time|\bls\W+-\w*t| -(newer|nt|ot|mtime|mmin) ")
+READS_TIMES = regex(
+    rb"get[mc]time|st_([mc]|birth)time|\bls\W+(-\w+\W+)*-\w*t| -(newer|nt|ot|mtime|mmin) |%T@|\bstat\b.*%[Ym]"
+)
 READS_ITS_NAME = regex(
     rb"__file__\)?(\.resolve\(\))?\.(stem|name|with_)|(basename|splitext)\(__file__|argv\[0\]"
     rb"|(?<![.\w])(?<!ogger\()(?<!== )__name__(?!\s*([!=]=|in\b))"
@@ -56,7 +58,8 @@ class Hints:
         typed = self.strings | {*_texts_in(given), *(environment.get(name, "") for name in names)}
         self.texts = typed.union(trace.said_by_own_code("text"))
         self._starts, self._typed_starts = _absolute_starts(self.texts), _absolute_starts(typed)
-        self.reads_docstrings, self.reads_times = self.says(READS_DOCSTRINGS), self.says(READS_TIMES)
+        self.reads_docstrings = self.says(READS_DOCSTRINGS)
+        self.reads_times = self.says(READS_TIMES, [*self.code, *map(str.encode, self._programs)])
 
     def says(self, pattern: re.Pattern[bytes], code: Iterable[bytes] | None = None) -> str:
         """The first words of the code that match."""
@@ -142,7 +145,9 @@ class Hints:
     @cached_property
     def _programs(self) -> list[str]:
         """The texts of the scripts that the run's own commands read."""
-        paths = self.trace.paths("read") if self.commands else []
+        words = {word for command in self.commands for word in WORD.findall(command)}
+        named = [] if self.trace.is_whole else [os.path.join(self.project.root, word) for word in words]
+        paths = [*self.trace.paths("read"), *named] if self.commands else []
         texts = (
             (path, places.small_text(path))
             for path in paths

@@ -122,6 +122,8 @@ def _uses(run: Evidence, sifting: Sifting, path: str) -> Uses:
     if touch.is_folder:
         is_sought = uses.keys() & {"exists", "size"} and path not in run.trace.folders_written_in
         sought = {"exists": uses.get("exists", uses.get("size"))} if is_sought and "list" not in uses else {}
+        if _may_pick_folder_by_time(run, sifting, path, uses):
+            sought["time"] = uses.get("time") or uses["size"]
         return sought | {kind: uses[kind] for kind in ("list", "link") if kind in uses}
     if "code" in uses:
         return _uses_of_code(run, path, touch, uses)
@@ -142,6 +144,14 @@ def _uses(run: Evidence, sifting: Sifting, path: str) -> Uses:
     if uses.keys() & {"file", "size", "list"}:
         uses.pop("exists", None)
     return uses
+
+
+def _may_pick_folder_by_time(run: Evidence, sifting: Sifting, path: str, uses: Uses) -> bool:
+    """As for the latest of several runs. The time of one that the run or an editor fills says nothing."""
+    is_found = os.path.dirname(path) in run.searched
+    is_asked = bool(uses.get("time") or (uses.get("size") and is_found and run.hints.reads_times))
+    is_restless = path in run.trace.folders_written_in or path in sifting.folders
+    return is_asked and not is_restless
 
 
 def _uses_of_code(run: Evidence, path: str, touch: Touch, uses: Uses) -> Uses:
@@ -210,7 +220,7 @@ def _changes(
         if has_moved and (path in outputs or not trace.is_whole):
             is_wanted = ("own", "seek") in touch.doers or touch.verbs.get("read", touch.now) != touch.now
             how = "itself" if path in outputs else "unseen" if is_wanted else "replaced"
-            yield path, "database" if _is_database(path) else how
+            yield path, "database" if _is_database(run, path) else how
         elif has_moved:
             yield path, "another"
     for folder, pattern in run.globs | {(folder, "*") for folder in run.listed & restless & uses.keys()}:
@@ -231,9 +241,12 @@ def _knew_secrets(run: Evidence) -> bool:
     return is_set or any(DOTENV.fullmatch(path) for path in run.trace.paths("read") if "env" in path)
 
 
-def _is_database(path: str) -> bool:
+def _is_database(run: Evidence, path: str) -> bool:
+    """Whether it is of a kind that is changed in place, and so keeps what earlier runs put there."""
     with suppress(OSError), open(path, "rb") as file:
         start = file.read(16)
+        if start.startswith(b"\x89HDF"):  # which is more often written anew
+            return not run.trace.is_whole and not run.hints.strings.isdisjoint({"a", "r+"})
         return start.startswith(b"SQLite format") or start[8:12] == b"DUCK"
     return False
 
