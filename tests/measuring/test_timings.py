@@ -11,6 +11,7 @@ import pytest
 
 from measurepress.measuring.running.clock_flow import Flow, name_of
 
+LIBRARY = "import time\ndef fit():\n    return {'fit_time': -time.time() + time.time(), 'score': 1}"
 IMPORTS = "import copy, datetime, logging, os, pathlib, resource, subprocess, sys, time, timeit\n"
 IS_PLAIN = "def is_plain():\n    return 'measurepress_clocks' not in sys.modules\n"
 RETURNED = {
@@ -21,12 +22,17 @@ RETURNED = {
     "peak": "v = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss",
     "child": "v = subprocess.check_output([sys.executable, '-c', 'from time import *; print(-time() + time())'], text=True)",
     "program": "v = subprocess.check_output('./timed.sh', text=True)",
+    "library": "v = __import__('learner').fit()",
+    "loop": "clock = __import__('asyncio').new_event_loop().time; t = clock(); v = clock() - t",
+    "saved": "t = time.time(); (v := files / 't.txt').write_text(str(time.time() - t))",
     "late": "time.sleep(2.1); t = time.time(); os.stat('.'); v = time.time() - t",
 }
 NOT_RETURNED = {
     "warm_up": "v = []\nfor n in range(40):\n    t = time.time(); n or [os.stat('.') for _ in range(99)]\n"
     "    time.sleep(0.06); v.append(time.time() - t)",
     "logged": "t = time.time()\nfor v in range(50):\n    open(__file__).close()\n    logging.warning(time.time() - t)",
+    "library_only": "v = __import__('learner').fit()['score']",
+    "in_a_log": "v, t = 1, time.time(); (files / 'log.txt').write_text(str(time.time() - t))",
     "stamp": "v = f'{time.time()} {datetime.datetime.now()}'",
     "long": "t = time.time(); time.sleep(2.1); print(time.time() - t); open(__file__).close(); v = time.time() - t",
 }
@@ -36,8 +42,9 @@ def test_which_runs_are_repeated_without_watching(project):
     project.write("timed.sh", "#!/bin/sh\ndate +%s\n").chmod(0o755)
     for name, code in (RETURNED | NOT_RETURNED).items():
         body = textwrap.indent(f"{code}\nreturn {{'v': v, 'plain': is_plain()}}", "    ")
-        project.write(f"measure/{name}.py", f"{IMPORTS}{IS_PLAIN}def measure():\n{body}")
-    project.ok("measure", "-j12")
+        project.write(f"measure/{name}.py", f"{IMPORTS}{IS_PLAIN}def measure(files):\n{body}")
+    installed = project.write("../site-packages/learner.py", LIBRARY).parent
+    project.ok("measure", "-j16", env={"PYTHONPATH": str(installed)})
     assert {name for name in RETURNED | NOT_RETURNED if project.value(name)["plain"]} == RETURNED.keys()
 
 
@@ -63,6 +70,8 @@ REACHING = [
     "class Timer:\n    def __exit__(self): self.took = clock()\nwith Timer() as timer: pass\nreturn timer.took",
     "def timed():\n    yield\n    TIMES['a'] = clock()\nreturn TIMES",
     "for n in count():\n    if clock() > end: break\nreturn n",
+    "figure, axes = subplots()\naxes.loglog(sizes, [clock()])\nreturn figure",
+    "best = []\nheapq.heappush(best, clock())\nreturn best",
     "stats.seconds = clock()\nreturn asdict(stats)",
     "def timed(f):\n    def run():\n        return clock()\n    return run\n@timed\ndef work(): ...\nreturn work()",
 ]

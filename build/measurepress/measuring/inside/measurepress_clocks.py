@@ -18,7 +18,14 @@ from measurepress_callers import OWNERS, nearest_own
 from measurepress_notes import quote
 
 CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_gettime")
-STOPWATCHES = ("<timeit-src>", "<magic-timeit>", os.path.join("magics", "execution.py"))  # time their caller
+# These time their caller: `timeit`, IPython's `%timeit` and torch's `Timer`.
+STOPWATCHES = (
+    "<timeit-src>",
+    "<magic-timeit>",
+    os.path.join("magics", "execution.py"),
+    os.path.join("benchmark", "utils", "timer.py"),
+)
+EVENT_LOOP = os.path.join("asyncio", "base_events.py")  # its `time()` passes a reading on
 NOTICEABLE = 0.05  # of an interval
 READING = 3e-6  # the seconds that we add to a reading
 ALL_READINGS_UP_TO, THEN_ONE_IN = 2000, 32  # at one place, since a loop may read the clock millions of times
@@ -74,11 +81,16 @@ class _Clock:
 
     def __call__(self, *arguments: Any) -> float:
         frame = sys._getframe().f_back
-        if frame and OWNERS[file := frame.f_code.co_filename] != "python":
-            if file.endswith(STOPWATCHES):
-                frame = nearest_own(skipping=STOPWATCHES)
-            if frame and OWNERS[frame.f_code.co_filename] == "own":
-                _on_reading(frame)
+        file = frame.f_code.co_filename if frame else __file__
+        if file.endswith(STOPWATCHES):
+            frame = nearest_own(skipping=STOPWATCHES)
+        elif frame and file.endswith(EVENT_LOOP):
+            frame = frame.f_back
+        owner = frame and OWNERS[frame.f_code.co_filename]
+        if frame and owner == "own":
+            _on_reading(frame)
+        elif owner == "library":
+            notes.note("clock", "", "library")
         return self.__wrapped__(*arguments)
 
     def __reduce__(self) -> str:

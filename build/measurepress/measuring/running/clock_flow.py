@@ -1,11 +1,11 @@
 """Follows a reading of a clock through the user's code, to see whether it can reach the result.
 
-This only decides whether a run is timed again without watching. A reading that ends in a call whose value is
-thrown away, such as `print(...)` or `logger.info(...)`, is only logged. Where the trail is lost, it counts as
-returned.
+This only decides whether a run is timed again without watching. A reading that ends in a call such as
+`print(...)` or `logger.info(...)` is only logged. Where the trail is lost, it counts as returned.
 """
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -13,8 +13,11 @@ from typing import Literal, NamedTuple
 Role = Literal["start", "end", "compared", "stamp"]  # in `end - start`, in a comparison, or as it was read
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 FILLING = {"append", "appendleft", "extend", "add", "update", "insert", "setdefault"}
-SENDING = {"put", "put_nowait", "send", "set_result", "setattr"}
-RESULT = ast.Pass()
+LOGGING = re.compile(
+    r"print|(?<![a-z])log(?!log)|debug|info|warn|error|echo|show|display|progress|postfix|desc|scalar|sleep"
+)
+SAVING = re.compile(r"write|save|dump|^to_")
+RESULT, OUTPUT, FILE = ast.Pass(), ast.Pass(), ast.Pass()  # where a trail can end
 
 
 class _Trail(NamedTuple):
@@ -35,8 +38,9 @@ class Flow:
             elif isinstance(node, Function):
                 self._functions[node.name].append(node)
 
-    def roles(self, reading: ast.AST, output_counts: bool) -> set[Role]:
-        """The ways in which it reaches the result. With `output_counts`, all that is printed does too."""
+    def roles(self, reading: ast.AST, output_counts: bool, files_count: bool = False) -> set[Role]:
+        """The ways in which a reading gets published. What is printed or saved may count as published too."""
+        ends = {RESULT: True, OUTPUT: output_counts, FILE: files_count}
         waiting = [_Trail(reading, "stamp", frozenset())]
         seen = set(waiting)
         while waiting:
@@ -48,19 +52,22 @@ class Flow:
                 role = "compared"
             if (kept := _keys_after(node, parent, keys)) is None:
                 continue
-            steps = [RESULT] if output_counts and isinstance(parent, ast.Expr) else self._onward(node)
             # Any call may rearrange a dict.
             trails = {
-                _Trail(step, role, frozenset() if isinstance(step, ast.Call) else kept) for step in steps
+                _Trail(step, role, frozenset() if isinstance(step, ast.Call) else kept)
+                for step in self._onward(node)
             }
             waiting += trails - seen
             seen |= trails
-        return {trail.role for trail in seen if trail.node is RESULT}
+        return {trail.role for trail in seen if ends.get(trail.node)}
 
     def _onward(self, node: ast.AST) -> Iterator[ast.AST]:
+        """The expressions that receive the value of this one."""
         match parent := self._parent.get(node):
-            case None | ast.Expr() | ast.Assert() | ast.Raise():
+            case None | ast.Assert() | ast.Raise():
                 pass
+            case ast.Expr():
+                yield OUTPUT
             case ast.Call(func=callee) if node is not callee:
                 yield from self._into_callee(parent, node)
             case ast.Tuple(elts=parts) if isinstance(node, ast.expr):
@@ -69,7 +76,9 @@ class Flow:
                 yield from (use for target in targets for use in self._uses_of(target))
             case ast.AugAssign() | ast.AnnAssign() | ast.For():
                 yield from self._uses_of(parent.target)
-            case ast.NamedExpr() | ast.comprehension():
+            case ast.comprehension() if node is parent.iter:
+                yield from self._uses_of(parent.target)
+            case ast.NamedExpr():
                 yield from (parent, *self._uses_of(parent.target))
             case ast.withitem(optional_vars=target):
                 yield from self._uses_of(target) if target else ()
@@ -79,19 +88,19 @@ class Flow:
                 yield from self._callers(parent)
             case ast.If():
                 yield from self._decided_by(parent)
-            case ast.expr() | ast.keyword():
+            case ast.expr() | ast.keyword() | ast.comprehension():
                 yield parent
             case _:
                 yield RESULT
 
     def _into_callee(self, call: ast.Call, argument: ast.AST) -> Iterator[ast.AST]:
-        name = name_of(call.func)
+        name, is_statement = name_of(call.func), isinstance(self._parent.get(call), ast.Expr)
         if name not in self._functions or not isinstance(call.func, ast.Name):  # or its `return` will tell
             yield call
-        if name in SENDING:
-            yield RESULT
         if name in FILLING and isinstance(call.func, ast.Attribute):
             yield from self._uses_of(call.func.value, is_filled=True)
+        elif is_statement and name not in self._functions and not LOGGING.search(name.lower()):
+            yield FILE if SAVING.search(name) else RESULT  # as `axes.plot(times)` or `queue.put(time)` do
         for function in self._functions.get(name, ()):
             spec = function.args
             names = [each.arg for each in (*spec.posonlyargs, *spec.args) if each.arg not in ("self", "cls")]

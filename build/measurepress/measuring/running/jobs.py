@@ -34,6 +34,7 @@ class Job:
     cause: str
     has_company: bool = False  # other points may run at the same time
     threads: int = 1
+    are_files_used: bool = False  # by a later measurement
     is_repeat: bool = False  # of a run that was void
     settings: dict[str, str] = field(default_factory=chosen_by_user)  # environment variables
 

@@ -76,8 +76,12 @@ class Runner:
         if ending.status or not (work / "reply.json").exists() or self._misconduct(job, trace):
             return False
         reply = json.loads((work / "reply.json").read_bytes())
-        return "error" not in reply and needs_plain_run(
-            Watched(job.script, work / "notes", reply["seconds"], reply["process"], trace.paths("code"))
+        if "error" in reply:
+            return False
+        reads_back = any(trace.is_written(path) for path in trace.paths("read"))
+        shares_files = job.are_files_used or bool(reply["attached"]) or reads_back
+        return needs_plain_run(
+            Watched(job.script, work, trace, reply["seconds"], reply["process"], shares_files)
         )
 
     def _conclude(self, job: Job, work: Path, ending: Ending, trace: Trace, started: int) -> Outcome:

@@ -123,7 +123,9 @@ class Schedule:
 
         job = make_job(status.script, params, stored, status.causes[label(params)])
         upstream = self.measurements.upstream_identities(status.script, params)
-        return replace(job, upstream=upstream)
+        scripts = (each.script for each in self.measurements.statuses.values())
+        are_files_used = any(f"{status.script.name}_files" in each.parameters for each in scripts)
+        return replace(job, upstream=upstream, are_files_used=are_files_used)
 
     def _start_jobs(self, work: Path) -> None:
         while self.queue and len(self.running) < self.machines.slots:
