@@ -5,6 +5,7 @@ from html import escape
 from measurepress.articles.anchors import without_tags
 from measurepress.articles.mistakes import Mistake, Mistakes
 from measurepress.articles.syntax.emphasis import Emphasis
+from measurepress.articles.syntax.neighbours import note_neighbours
 from measurepress.articles.syntax.nodes import Fence, Heading, Math, Mention, Node, Parts, Value
 from measurepress.articles.syntax.rules import TITLE_GRAMMAR
 from measurepress.articles.syntax.spans import VALUE, Spans
@@ -27,7 +28,9 @@ def take_title(parts: Parts, given: Parts) -> tuple[Parts, Heading | None]:
 def read_title(text: str, line: int, mistakes: Mistakes) -> Parts:
     """Text in which only values, math and code have a meaning."""
     spans = Spans(TITLE_GRAMMAR, mistakes, Emphasis())
-    return spans.stash.restore(escape(spans.protect(text, line, is_title=True)))
+    html = escape(spans.protect(text, line, is_title=True))
+    note_neighbours(html, spans.stash)
+    return spans.stash.restore(html)
 
 
 def with_values(text: str, line: int) -> Parts:
