@@ -8,11 +8,14 @@ from pkgutil import resolve_name
 from measurepress.articles import blocks
 from measurepress.articles.blocks.caption import ORIGINS, ORIGINS_OF_PART
 from measurepress.articles.syntax.callouts import TITLES
+from measurepress.articles.values.formats import LARGE_NUMBERS, TIME_UNITS
 from workspace import REPOSITORY
 
 LITERAL_CALL = re.compile(r'\bsay\(\s*("(?:[^"\\]|\\.)*")')
 LOOKUP = re.compile(r"(\bsay|\.words)(\.html|\.wording)?$")
 FROM_TABLES = {*ORIGINS.values(), *ORIGINS_OF_PART.values(), *TITLES.values()}
+UNITS = (*(name for _, name in LARGE_NUMBERS), *(name for name, *_ in TIME_UNITS), "h")
+FROM_TABLES |= {f"{{count}} {unit}" for unit in UNITS}
 
 
 def labels():
@@ -25,8 +28,8 @@ def labels():
 def sources():
     code = [f for f in (REPOSITORY / "build").rglob("*.py") if "measuring" not in f.parts]
     theme = [f for f in (REPOSITORY / "templates").rglob("*") if f.suffix in (".html", ".js", ".css")]
-    files = code + theme
-    return {file: file.read_text(encoding="utf-8") for file in sorted(files) if file.name != "wording.py"}
+    files = {*code, *theme} - {REPOSITORY / "build/measurepress/publishing/wording.py"}
+    return {file: file.read_text(encoding="utf-8") for file in sorted(files)}
 
 
 def phrases_in_use():

@@ -6,7 +6,7 @@ import io
 import pytest
 from PIL import Image, ImageChops, ImageDraw
 
-from browsing import NO_INLINE_SCRIPT, host
+from browsing import host
 from workspace import REPOSITORY, Workspace
 
 FONT = base64.b64encode((REPOSITORY / "templates/assets/math.woff2").read_bytes()).decode()
@@ -79,7 +79,7 @@ def address(tmp_path_factory):
     typed = svg(WORDS.format("")), svg(WORDS.format("") + '<path d="M0 9H9" stroke="currentColor"/>')
     project.write("content/typed.md", "# Typed\n\n" + "\n\n".join(typed))
     project.ok("build")
-    with host(project.root / "site", policy=f"{NO_INLINE_SCRIPT}; font-src 'self' data:") as address:
+    with host(project.root / "site") as address:
         yield address + "a.html"
 
 

@@ -18,7 +18,7 @@ PAGES = {
 }
 ARABIC = """---
 date: 2026-03-01
-tags: [قياس]
+tags: [قياس, C++]
 ---
 # حجم الدفعة
 
@@ -146,7 +146,7 @@ def test_an_arabic_page_runs_from_the_right_but_its_code_and_numbers_do_not(visi
     page = visit(site + "ar/a.html", bypass_csp=True)
     first, second = page.evaluate(EDGES, "نس")
     assert first > second
-    for text in ("f(x);", "−3", "−7", "-8", "# ok.", "−10"):
+    for text in ("f(x);", "−3", "−7", "-8", "# ok.", "−10", "C++"):
         edges = page.evaluate(EDGES, text)
         assert edges == sorted(edges), text
     a, b = (letter.bounding_box()["x"] for letter in page.locator("mi").all())

@@ -22,6 +22,16 @@ def test_the_words_file_has_every_phrase_in_use_and_no_other():
     assert all(phrase == wording for phrase, wording in OUR_WORDS.items())
 
 
+def test_values_are_in_the_projects_words(project):
+    words = 'yes = "ja"\n"{count} billion" = "{count} Milliarden"\n"{count} h" = "{count} Std."'
+    project.write("templates/words.toml", words.encode())
+    project.script("m", "{'rows': [{'ok': True}], 'size': 2e9}")
+    values = "{{ m.rows[0].ok }}, {{ m.size | compact }}, {{ 9000 | duration }}"
+    project.write("content/a.md", f"{values}\n\n```table\ndata: m.rows\n```")
+    build(project)
+    assert "ja, 2 Milliarden, 2.5 Std." in project.text() and "yes" not in project.text()
+
+
 def test_pages_follow_the_words_file_as_it_comes_changes_and_goes(project):
     project.script("m", "{'rows': [{'x': 1}]}")
     project.write("content/a.md", "# A\n\nSee [](#t).[^n]\n\n```table\nid: t\ndata: m.rows\n```\n\n[^n]: Hm.")

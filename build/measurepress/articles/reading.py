@@ -1,6 +1,7 @@
 """One article, from its bytes to its summary and body."""
 
 import posixpath
+from contextvars import copy_context
 from html import escape
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from measurepress.articles.syntax.front_matter import FrontMatter, read_front_ma
 from measurepress.articles.syntax.nodes import TOO_DEEP, Parts, Value, walk
 from measurepress.articles.title import read_title, take_title, with_values
 from measurepress.articles.values.scope import Scope
+from measurepress.articles.values.wording import WORDS
 from measurepress.articles.words import read_words
 from measurepress.files import digest
 from measurepress.notebook_files import is_notebook
@@ -47,7 +49,9 @@ class ArticleReader:
         with mistakes.at(1):
             try:
                 manuscript = self._open(source, data, mistakes)
-                summary, body = self._read(summary, manuscript, Memo(earlier_memo), mistakes)
+                summary, body = copy_context().run(
+                    self._read, summary, manuscript, Memo(earlier_memo), mistakes
+                )
             except RecursionError:
                 raise Mistake(TOO_DEEP) from None
         return Reading(summary, body, mistakes.problems, not mistakes.found)
@@ -67,7 +71,7 @@ class ArticleReader:
             front = front._replace(draft=True)
         if front.draft and not self.materials.drafts:
             return blank._replace(draft=True), None
-        say = read_words(manuscript.files)
+        WORDS.set(say := read_words(manuscript.files))
         document = Document(manuscript.vocabulary, self.emphasis, mistakes, say)
         parts = manuscript.parse(document, front.body_start)
         field = front.fields.get("summary")

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable
+from contextvars import ContextVar
 from decimal import Decimal
 from typing import Any, Self
 
 from measurepress.articles.mistakes import Mistake
 from measurepress.articles.placeholders import MARKS
 from measurepress.articles.values.rounding import EXACT, decimal_of, shifted, to_digits, to_places
+from measurepress.articles.words import Words
 from measurepress.measuring.imports.columns import Columns
 from measurepress.measuring.results import measured_file
 from measurepress.patterns import regex
@@ -19,6 +21,8 @@ FIGURE = regex(r"\W{0,3}\d[\d.,\s]*+(?:±[\d.\s]++)?\D{0,3}")
 SIGN = regex(r"(?<![eE])-")  # 1e-5 is a programmer's spelling, and keeps its hyphen
 SMALLEST_PLAIN, LARGEST_PLAIN = Decimal("1e-4"), Decimal("1e15")
 DEFAULT_DIGITS = 3
+# The project's wording of yes, no and the units. It is set while an article is read.
+WORDS: ContextVar[Words] = ContextVar("words", default=Words({}))  # noqa: B039 (nothing changes it)
 
 
 class Worded(float):
@@ -83,6 +87,9 @@ def show(value: Any, source: str = "this") -> str:
     """For readers, who get a true minus."""
     if isinstance(value, Phrase):
         return as_data(value.text)
+    if isinstance(value, bool):
+        say = WORDS.get()
+        return say("yes") if value else say("no")
     text = as_data(value, source)
     return text if isinstance(value, str) else with_minus(text)
 
@@ -94,7 +101,7 @@ def with_minus(numeral: str) -> str:
 def phrase(build: Callable[[Callable[..., str]], str]) -> str:
     """Text made of values, whose use is not known yet. `build` writes them with the function that it gets."""
     data = build(as_data)
-    text = build(show) if "-" in data else data
+    text = build(show) if "-" in data or WORDS.get().replaced else data
     if text == data:
         return data
     both = Phrase(data)
