@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
+from measurepress.articles.values.formats import with_unit
 from measurepress.articles.values.scope import Needs
 from measurepress.measuring.results import Result, duration
 
@@ -70,7 +71,7 @@ def _provenance(result: Result, versions: dict[str, str]) -> Entry:
         "uses": result.uses,
         "versions": ", ".join(f"{name} {version}" for name, version in versions.items()),
         "hardware": result.hardware,
-        "took": duration(result.seconds),
+        "took": with_unit(*duration(result.seconds).split()),
         "note": result.note,
         "is_edited": result.is_edited,
         "is_stale": result.is_stale,

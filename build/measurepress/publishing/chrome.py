@@ -1,4 +1,4 @@
-"""A hidden Chrome, which draws stills, figures for a paper and cards for links.
+"""A hidden Chrome, which draws stills and the figures for a paper.
 
 Choreographer finds and drives it. That library is asynchronous, so it runs in a thread of its own, and Chrome
 starts and loads its pages there while the build goes on.

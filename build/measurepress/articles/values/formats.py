@@ -77,7 +77,7 @@ def compact(value: Any, digits: int = 2, method: str = "common") -> Worded:
     result = to_digits(number(value, "'compact'"), count_of(digits, "digits", 1), method).normalize(EXACT)
     for power, name in LARGE_NUMBERS:
         if result.adjusted() >= power:
-            return InUnits(result, _with_unit(in_full(shifted(result, -power)), name))
+            return InUnits(result, with_unit(in_full(shifted(result, -power)), name))
     return Worded(result, in_full(result))
 
 
@@ -88,11 +88,11 @@ def duration(value: Any) -> InUnits:
         has_fraction = exact.copy_abs() < 10 and unit != "min"
         count = to_digits(exact, 2) if has_fraction else to_places(exact, 0)
         if count.copy_abs() < limit:
-            return InUnits(value, _with_unit(in_full(count), unit if seconds else "s"))
-    return InUnits(value, _with_unit(written(to_places(EXACT.divide(seconds, 3600), 1)), "h"))
+            return InUnits(value, with_unit(in_full(count), unit if seconds else "s"))
+    return InUnits(value, with_unit(written(to_places(EXACT.divide(seconds, 3600), 1)), "h"))
 
 
-def _with_unit(count: str, unit: str) -> str:
+def with_unit(count: str, unit: str) -> str:
     return WORDS.get()(f"{{count}} {unit}", count=count).replace(" ", "\u00a0")
 
 
