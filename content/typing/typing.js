@@ -3,6 +3,7 @@
 const LONGEST = 80; // without tags nothing stops the model, but a longer text would make typing lag
 const SAME = 1e-9; // in 64-bit arithmetic, a smaller difference is rounding
 const GUESSES = 5;
+const KEPT = "order-blind sentences";
 const NAMES = { " ": "space", "\n": "new line", "\t": "tab", ",": "comma", ".": "full stop", "'": "apostrophe" };
 // Phones put these in for what the reader typed.
 const PLAIN = { "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "--", "…": "...", "\u00a0": " " };
@@ -55,21 +56,40 @@ function unknownNote(unknown) {
   return `Left out, because the model has no vector for ${names.length > 1 ? "them" : "it"}: ${listed}.`;
 }
 
+// Names the first sentence that the model cannot read, and advises only what would work.
 function refusal(texts, tags, slots) {
-  const longest = Math.max(...texts.map((text) => text.length));
-  if (texts.includes("")) return "Each sentence needs at least one character.";
-  if (tags && longest > slots) {
-    return `This is the edge. The table has ${slots} rows, so it cannot tag ${longest} slots. Shorten the text, or take the tags away.`;
+  for (const [index, { length }] of texts.entries()) {
+    const name = `Sentence ${"AB"[index]}`;
+    if (length === 0) return `${name} needs at least one character that the model knows.`;
+    if (tags && length > slots) {
+      const orElse = texts.every((text) => text && text.length <= LONGEST) ? ", or take the tags away" : "";
+      return `${name} is over the edge. The table has ${slots} rows, so it cannot tag ${length} slots. Shorten it${orElse}.`;
+    }
+    if (length > LONGEST) return `${name} is too long. The model could read on, but to stay quick this page stops at ${LONGEST} characters.`;
   }
-  if (longest > LONGEST) return `The model could read on, but to stay quick this page stops at ${LONGEST} characters.`;
   return "";
+}
+
+// The sentences outlast a reload, but not the tab. A browser may forbid even that.
+function keep(sentences) {
+  try {
+    sessionStorage[KEPT] = JSON.stringify(sentences);
+  } catch {}
+}
+
+function kept() {
+  try {
+    return JSON.parse(sessionStorage[KEPT]);
+  } catch {
+    return null;
+  }
 }
 
 function verdict([a, b], differences) {
   if (a === b) return "A and B are the same text.";
   const sorted = (text) => [...text].sort().join("");
   if (sorted(a) !== sorted(b)) return "A and B have different letters, so this is no test of order.";
-  if (a.at(-1) !== b.at(-1)) return "A and B end differently, so this compares two different letters.";
+  if (a.at(-1) !== b.at(-1)) return "A and B end on different letters. To test order alone, end both with a full stop.";
   const first = differences.findIndex((difference) => difference > SAME);
   return first < 0 ? "The model cannot tell A from B." : `A and B differ from block ${first + 1} on.`;
 }
@@ -93,14 +113,18 @@ function guessTable([a, b], alphabet) {
     cell.style.setProperty("--chance", chance);
     return cell;
   };
-  const likeliest = [...a.keys()].sort((x, y) => a[y] + b[y] - a[x] - b[x]).slice(0, GUESSES);
+  // Ranked by A. The best guess after B is always among them, so that neither column misleads.
+  const ranked = [...a.keys()].sort((x, y) => a[y] - a[x]);
+  const chosen = [...new Set([b.indexOf(Math.max(...b)), ...ranked])].slice(0, GUESSES);
+  const likeliest = ranked.filter((id) => chosen.includes(id));
   const rows = likeliest.map((id) => [NAMES[alphabet[id]] ?? alphabet[id], bar(a[id]), bar(b[id])]);
   return table("guesses", ["Next", "After A", "After B"], rows);
 }
 
 function mount(element, page) {
   const { alphabet, slots, weights, bytes, sentences } = page.data;
-  const boxes = sentences.map(sentenceBox);
+  const earlier = kept();
+  const boxes = (earlier?.texts ?? sentences).map(sentenceBox);
   const ruler = make("div", { className: "ruler" });
   const count = make("div", { className: "count" });
   const note = make("div", { className: "left-out", role: "status" });
@@ -108,11 +132,13 @@ function mount(element, page) {
   const tables = make("div", { className: "tables" });
   const starter = button(`Start the model (${(bytes / 1e6).toFixed(1)} MB)`, start);
   const writer = button("Let it write", toggleWriting);
-  const shuffler = button("Shuffle", () => {
+  const shuffler = button("Shuffle A into B", () => {
     stopWriting();
+    isTypedB = false;
     reshuffle();
     start();
   });
+  let isTypedB = earlier?.isTypedB ?? false; // then B no longer follows A
   let model = null;
   let isLoading = false;
   let chances = null; // of each character after sentence A, unless the model refuses
@@ -121,12 +147,14 @@ function mount(element, page) {
 
   ruler.style.setProperty("--slots", slots);
   starter.className = "starter";
+  writer.className = "writer";
   element.append(
+    // Above the boxes, which grow as the model writes, so that "Stop writing" stays under the finger.
+    make("div", { className: "buttons" }, writer, starter, shuffler),
     make("label", {}, "Sentence A: type your own", boxes[0]),
     ruler,
     count,
     make("label", {}, "Sentence B: a shuffle of A, or type one", boxes[1]),
-    make("div", { className: "buttons" }, starter, shuffler, writer),
     note,
     status,
     tables,
@@ -138,13 +166,15 @@ function mount(element, page) {
   };
   boxes[1].oninput = () => {
     stopWriting();
+    isTypedB = true;
     start();
   };
   page.onChange(answerSoon);
   answer();
+  if (earlier) start();
 
   function reshuffle() {
-    boxes[1].value = shuffle(sift(boxes[0].value, alphabet).text);
+    if (!isTypedB) boxes[1].value = shuffle(sift(boxes[0].value, alphabet).text);
   }
 
   async function start() {
@@ -180,6 +210,7 @@ function mount(element, page) {
     count.textContent = used > slots ? `${used} characters, ${slots} slots` : `${used} of ${slots} slots`;
     note.textContent = unknownNote(sifted.flatMap(({ unknown }) => unknown));
     writer.hidden = !model;
+    if (model || isLoading) keep({ texts: boxes.map((box) => box.value), isTypedB });
     if (!model) return;
 
     const { tagged: tags, masked: mask } = page.controls;

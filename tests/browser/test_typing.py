@@ -56,10 +56,12 @@ def expect_torchs_answer(ours):
         ids = [torch.tensor([[alphabet.index(character) for character in text]]) for text in texts]
         a, b = (torch.stack(model.layers(each, tags, mask)[1:])[:, 0, -1] for each in ids)
         chances = 100 * torch.stack([model(each, tags, mask)[0, -1].softmax(-1) for each in ids])
-        likeliest = chances.sum(0).topk(5).indices.tolist()
+        ranked, best_after_b = chances[0].argsort(descending=True).tolist(), int(chances[1].argmax())
+        likeliest = ranked[:5] if best_after_b in ranked[:5] else [*ranked[:4], best_after_b]
 
         differences, guesses = widget.answer()
         assert differences == pytest.approx((a - b).abs().amax(-1).tolist(), abs=0.006)
+        assert list(guesses) == [alphabet[i] for i in likeliest]
         assert guesses == {alphabet[i]: pytest.approx(chances[:, i].tolist(), abs=0.06) for i in likeliest}
 
     return check
@@ -113,8 +115,9 @@ def test_unknown_characters_and_the_sixty_fifth(widget, expect_torchs_answer):
     expect(widget.figure.locator(".left-out")).to_contain_text("“e\u0301”, “<”, “>”, “👩‍🔬”.")
     expect_torchs_answer(widget, ["'tis caf b time", "thou"], tags=True, mask=True)
     widget.a.fill("日本語")
-    expect(widget.verdict).to_contain_text("at least one character")
+    expect(widget.verdict).to_contain_text("Sentence A needs at least one character")
 
+    widget.press("Shuffle")
     widget.a.fill(FULL)
     widget.a.press("w")
     expect(widget.verdict).to_contain_text("The table has 64 rows, so it cannot tag 65 slots")
@@ -123,14 +126,30 @@ def test_unknown_characters_and_the_sixty_fifth(widget, expect_torchs_answer):
     expect_torchs_answer(widget, [FULL + "w", widget.b.input_value()], tags=False, mask=True)
     widget.a.fill(FULL * 50)
     expect(widget.verdict).to_contain_text("this page stops at 80 characters")
-
     widget.switch(tags=True, mask=True)
+    expect(widget.verdict).to_contain_text("cannot tag 3200 slots. Shorten it.")
     widget.a.fill(FULL[:61])
-    widget.press("Let it write")
-    expect(widget.verdict).to_contain_text("cannot tag 65 slots")
-    expect(widget.figure.get_by_role("button", name="Let it write")).to_be_visible()
+    writer = widget.figure.get_by_role("button", name="Let it write")
+    writer.scroll_into_view_if_needed()
+    place = writer.bounding_box()
+    writer.click()
+    expect(widget.verdict).to_contain_text("cannot tag 65 slots. Shorten it, or take the tags away.")
+    assert writer.bounding_box() == place
     assert len(widget.a.input_value()) == 65
     assert widget.page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_typed_b_outlasts_keys_in_a_and_a_reload(widget):
+    widget.b.fill("man bites dog.")
+    widget.a.fill("dog bites ma")
+    widget.a.press_sequentially("n.")
+    expect(widget.verdict).to_have_text("A and B differ from block 1 on.")
+    widget.page.reload()
+    again = Widget(widget.page)
+    expect(again.verdict).to_have_text("A and B differ from block 1 on.")
+    assert (again.a.input_value(), again.b.input_value()) == ("dog bites man.", "man bites dog.")
+    again.b.fill("")
+    expect(again.verdict).to_contain_text("Sentence B needs at least one character")
 
 
 def test_a_download_that_failed_can_be_tried_again(visit, served):
