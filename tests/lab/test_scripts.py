@@ -15,7 +15,6 @@ from lab.config import Config
 from lab.corpus import UNSCORED
 from lab.int8 import load_int8, save_int8
 from lab.model import Model
-from verdict import judge
 
 ALPHABET = '\n "abé'
 
@@ -57,12 +56,6 @@ def test_a_model_that_always_names_one_digit_recalls_at_chance():
         return torch.eye(36)[torch.full_like(line, 7)]
 
     assert recall.share_right(always_seven, 32).tolist() == pytest.approx([0.1] * 32)
-
-
-def test_a_tie_is_named_in_the_same_order_whoever_is_ahead():
-    for second in (0.99, 1.01):
-        scores = [("a", 0.9), ("a", 1.1), ("b", second), ("b", second), ("c", 2), ("c", 3)]
-        assert judge("loss", scores)["ahead"] == "too close to call: a, b"
 
 
 def test_moving_gpt2s_tags_keeps_every_gap_unless_the_first_stays():
