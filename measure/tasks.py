@@ -12,7 +12,7 @@ from lab.model import Model
 from lab.training import Recipe, train
 
 SWEEP = "train"
-# Where a scheme is just giving way, one score swings widely; `verdict` holds the best means closely.
+# Where a scheme is just giving way, one score swings widely. The article's claims hold the means.
 COMPARABLE = {"weights": 0, "scores.right": {"absolute": 0.35}}
 TASKS = ("copy", "reverse")
 DIGITS, TRAINED, TESTED, STEPS = 10, 8, 16, 500

@@ -91,7 +91,7 @@ def test_heatmaps_whole_figures_and_long_data(editor):
         ["top", "bottom"],
     )
     assert pivoted["z"] == [[8, 4, 2], [4, 2, 1]] and long["type"] == "scatter"
-    download = re.search(r'class="data" href="(assets/data-.*?)" download', html)[1]
+    download = re.findall(r'href="(assets/data-\w+\.json)" download', html)[-1]
     assert json.loads(editor.project.read(f"site/{download}"))[200] == {"no": 200, "on": 200}
 
 

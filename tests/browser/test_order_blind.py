@@ -39,9 +39,8 @@ def test_the_experiment_and_the_slider(visit, ours, served, over):
         mask.set_checked(has_mask)
         differences = [f"{difference:.2f}" for difference in trial["differences"]]
         expect(readout.locator("td")).to_have_text(["Largest difference", *differences])
-        guesses = [
-            cell for p in trial["predictions"] for cell in (p["next"], f"{p['A']:.1%}", f"{p['B']:.1%}")
-        ]
+        ranked = sorted(trial["predictions"], key=lambda p: -p["A"])
+        guesses = [cell for p in ranked for cell in (p["next"], f"{p['A']:.1%}", f"{p['B']:.1%}")]
         expect(page.locator("#guesses td")).to_have_text(guesses)
         same = f"([plot, z]) => JSON.stringify(({PLOTTED})(plot)?.[0].z) === JSON.stringify(z)"
         page.evaluate(

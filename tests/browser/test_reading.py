@@ -11,6 +11,7 @@ from browsing import host
 from workspace import REPOSITORY, wait_until
 
 ARTICLES = sorted(file.with_suffix(".html").name for file in (REPOSITORY / "content").glob("*.md"))
+NOTEBOOK = "build-it-yourself.html"  # has pictures, and no chart
 # Both in one frame, since the page may scroll between two calls.
 BOXES = "plot => ['.live', 'img'].map(part => plot.querySelector(part).getBoundingClientRect().toJSON())"
 LOOKS = [(1280, "light"), (360, "dark")]
@@ -20,7 +21,7 @@ IS_DRAWN_FOR_ITS_WINDOW = """plots => plots.every(plot => {
 })"""
 
 
-@pytest.mark.parametrize("name", [*ARTICLES, "index.html"])
+@pytest.mark.parametrize("name", [*ARTICLES, NOTEBOOK, "index.html"])
 def test_live_charts_take_the_stills_place_with_no_overflow_or_axe_violation(visit, served, name):
     """The charts are woken once, and then follow the window to each of its looks."""
     requests = []
@@ -65,7 +66,7 @@ def test_without_javascript_everything_is_there(visit, served, name):
     assert name == "real-models.html" or max(brackets) > 35  # that one has no brackets to stretch
 
 
-@pytest.mark.parametrize("name", [*ARTICLES, "index.html", "404.html"])
+@pytest.mark.parametrize("name", [*ARTICLES, NOTEBOOK, "index.html", "404.html"])
 def test_the_html_is_well_formed_and_its_own_links_lead_somewhere(ours, name):
     html = ours.read(f"site/{name}")
     html5lib.HTMLParser(strict=True).parse(html)

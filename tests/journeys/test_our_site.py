@@ -20,11 +20,12 @@ def site(tmp_path):
 
 
 def launch(site, *arguments, without):
-    """Runs build.py on a machine that lacks one package."""
+    """Runs build.py on a machine that lacks some packages."""
     shutil.copy(REPOSITORY / "build.py", site.root)
     for folder in ("build", "templates"):
         shutil.copytree(REPOSITORY / folder, site.root / folder, dirs_exist_ok=True)
-    blocker = site.write(f"../.blocked/{without}.py", f"raise ModuleNotFoundError(name={without!r})")
+    for name in without.split():
+        blocker = site.write(f"../.blocked/{name}.py", f"raise ModuleNotFoundError(name={name!r})")
     environment = {**os.environ, "PYTHONPATH": str(blocker.parent)}
     command = [sys.executable, site.root / "build.py", *arguments]
     return subprocess.run(command, cwd=site.root.parent, env=environment, capture_output=True, text=True)
@@ -33,9 +34,13 @@ def launch(site, *arguments, without):
 def test_an_editor_without_torch_publishes_a_sentence(site):
     committed = site.snapshot("measure"), site.snapshot("content/.stills")
     site.edit("content/order-blind.md", "One caution.", "A word of caution.")
-    done = launch(site, without="torch")
-    assert re.fullmatch(r"Built 3 articles into site/: \d+ files changed.\n", done.stdout), done.stderr
+    site.edit(
+        "content/build-it-yourself.ipynb", "That is all of attention.", "Attention is no more than that."
+    )
+    done = launch(site, without="torch IPython matplotlib")
+    assert re.fullmatch(r"Built 4 articles into site/: \d+ files changed.\n", done.stdout), done.stderr
     assert "A word of caution." in site.text("order-blind.html")
+    assert "Attention is no more than that." in site.text("build-it-yourself.html")
     assert (site.snapshot("measure"), site.snapshot("content/.stills")) == committed
 
     site.edit("measure/lab/model.py", ".relu_()", ".tanh()")
