@@ -255,6 +255,8 @@ def test_a_panel_of_weights_and_biases_gets_a_row_for_each_run_and_step(publishe
         {"optimiser": "sgd", "seed": 1, "step": 0, "run": "sgd-s1", "val/loss": 3},
         {"optimiser": "sgd", "seed": 1, "step": 5, "run": "sgd-s1", "val/loss": 1.5},
     ]
+    edited = "a - loss,a - loss__MIN,Step,note\n2,2,0,ok\n"
+    assert publisher.table("edited.csv", edited) == [{"step": 0, "run": "a", "loss": 2, "note": "ok"}]
 
 
 def test_events_of_a_run_that_was_resumed_and_is_still_being_written(publisher):

@@ -35,7 +35,8 @@ def _is_panel(names: list[str]) -> bool:
 
 
 def _from_panel(frame: Any) -> Any:
-    along, *names = frame
+    names = [name for name in frame if " - " in name] or list(frame)[1:]  # A lone run may have no name.
+    shared = {name: frame[name] for name in frame if name not in names}
     runs: dict[str, dict[str, Any]] = {}
     for name in names:
         run, _, metric = name.rpartition(" - ")
@@ -45,7 +46,7 @@ def _from_panel(frame: Any) -> Any:
             runs.setdefault(run, {})[metric] = frame[name]
     parts = []
     for run, metrics in runs.items():
-        columns = ({"run": run} if run else {}) | metrics | {along: frame[along]}
+        columns = ({"run": run} if run else {}) | metrics | shared
         parts.append(pandas.DataFrame(columns).dropna(how="all", subset=list(metrics)))
     return pandas.concat(parts, ignore_index=True) if parts else frame
 

@@ -84,7 +84,8 @@ def _in_any_script(baselines: dict[int, str], box: Box, size: int, whole: tuple[
 
 def _drawn(texts: str, size: int, whole: tuple[int, int]) -> bytes:
     frame = f'xmlns="http://www.w3.org/2000/svg" width="{whole[0]}" height="{whole[1]}"'
-    return as_png(f'<svg {frame} font-size="{size}" font-family="{FAMILIES}">{texts}</svg>')
+    # The font with the most signs comes first, for resvg changes the font of a whole line over one sign.
+    return as_png(f'<svg {frame} font-size="{size}" font-family="DejaVu Sans, {FAMILIES}">{texts}</svg>')
 
 
 @cache
