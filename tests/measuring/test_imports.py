@@ -163,6 +163,11 @@ def test_several_runs_in_one_file_are_not_taken_for_one_that_was_resumed(publish
     assert len(publisher.table("finals.csv", "lr,step,acc\n0.1,100,0.5\n0.2,100,0.6\n0.3,100,0.7\n")) == 3
 
 
+def test_a_label_that_comes_and_goes_leaves_the_last_step_last(publisher):
+    log = "step,state,loss,acc\n1,ok,4,\n2,spike,9,\n3,ok,2,\n3,ok,,0.5\n"
+    assert [row["loss"] for row in publisher.table("a.csv", log)] == [4, 9, 2]
+
+
 def test_what_changes_when_a_run_resumes_does_not_make_it_two_runs(publisher):
     lines = [
         "epoch,day,mean_rank,step",

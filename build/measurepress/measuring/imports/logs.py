@@ -94,7 +94,7 @@ def by_step(frame: Any, say: Callable[[str], None]) -> Any:
         for places in logged.groupby(runs).indices.values():
             kept[places] = ~abandoned(steps[places], kinds[places])
         say(remark(replaced, steps[~kept], steps[kept]))
-    merged = logged[kept].groupby([runs[kept], steps[kept]]).last().reset_index(drop=True)
+    merged = _merged(logged[kept], runs[kept])
     if not len(stepless):
         return merged
     # The settings that open a run's file, and the summary that closes it, belong with its final values.
@@ -102,6 +102,14 @@ def by_step(frame: Any, say: Callable[[str], None]) -> Any:
     if runs.any() or (ending.map(repr, na_action="ignore").nunique() > 1).any():
         return pandas.concat([merged, stepless], ignore_index=True)
     return pandas.concat([merged[:-1], ending.groupby(numpy.zeros(len(ending))).last()], ignore_index=True)
+
+
+def _merged(frame: Any, runs: Any) -> Any:
+    """Each run's steps rise. Its rows keep their turns in the file, since a label may only mark a phase."""
+    keys = [runs, frame[STEP].to_numpy()]
+    turns = pandas.Series(numpy.arange(len(frame))).groupby(keys).first()
+    in_turn = turns.to_numpy()[numpy.lexsort([turns, turns.index.codes[0]])]
+    return frame.groupby(keys).last().iloc[in_turn.argsort()].reset_index(drop=True)
 
 
 def _kinds(frame: Any) -> Any:
