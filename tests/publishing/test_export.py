@@ -187,6 +187,16 @@ def test_only_our_own_files_are_replaced_or_removed(project):
     assert "third.md:3: the export already has a file values.tex" in project.fails("export", "paper")
 
 
+def test_a_paper_can_quote_what_an_uncertainty_is(project):
+    runs = "data: trial.rows\nspread: step"
+    write_trial(project, f"# A\n\n```table\nid: means\n{runs}\n```\n\n```table\n{runs}\n```")
+    project.ok("export", "paper")
+    assert project.read("paper/posts/trial/values.tex").endswith(
+        "{#1/#2}{#3}}%\n"
+        "\\measuredDefine{posts/trial}{means-note}{Mean \\ensuremath{\\pm} standard deviation of 2 runs.}%\n"
+    )
+
+
 def test_a_notebooks_labelled_tables_and_figures_count(project, with_chrome):
     cells = {
         "tbl-frame": "import pandas\nframe = pandas.DataFrame({'top_1': [0.5]}, index=['a&b'])\nframe",

@@ -59,6 +59,7 @@ class Shown(NamedTuple):
     lets: tuple[tuple[str, str], ...]  # the names that it uses, and their expressions
     states: dict[When, Content]
     html: str = ""  # its fragment, if its writer gave it an id
+    note: str = ""  # what its caption says by itself when the page opens, such as what ± stands for
 
 
 class Cover(NamedTuple):

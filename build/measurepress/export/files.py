@@ -9,7 +9,7 @@ from measurepress.articles.article import Shown
 from measurepress.export.figures import Press, Sheet, chart_sheet, picture_sheet
 from measurepress.export.seals import has_seal, sealed
 from measurepress.export.tables import table_tex
-from measurepress.export.values import values_tex
+from measurepress.export.values import id_of, values_tex
 from measurepress.problems import Problem, ProblemsFound
 from measurepress.publishing.chrome import NoBrowser, PageFailed
 from measurepress.publishing.site import Site
@@ -31,7 +31,7 @@ def files_of(source: str, site: Site, press: Press) -> dict[str, File]:
         is_table = each.kind in TABLES and "<table" in each.html
         if "id" not in each.fields or not (is_table or each.kind in SHEETS):
             continue
-        name, at = each.html.partition(' id="')[2].partition('"')[0], partial(_problem, source, each)
+        name, at = id_of(each), partial(_problem, source, each)
         if is_table:
             own = {f"{name}.tex": _text(table_tex(each.html))}
         else:

@@ -1,4 +1,4 @@
-"""`values.tex`: each `let` name of an article, for `\\measured{name}`."""
+"""`values.tex`: each `let` name of an article, and each block's own note, for `\\measured{name}`."""
 
 import re
 from collections.abc import Iterator
@@ -15,13 +15,16 @@ def values_tex(article: str, shown: list[Shown]) -> str:
     lets = [each for each in shown if each.kind == "let"]
     of_page = {name for each in lets if not each.within for name in each.fields}
     prefix = re.sub(r"[^\w./-]", "-", article)
-    lines = (
-        f"\\measuredDefine{{{prefix}}}{{{name}}}{{{from_text(text)}}}%\n"
-        for each in lets
-        for name, text in _texts(each)
-        if not each.within or name not in of_page
-    )
+    texts = [
+        (name, text) for each in lets for name, text in _texts(each) if not each.within or name not in of_page
+    ]
+    texts += [(f"{id_of(each)}-note", each.note) for each in shown if each.note and "id" in each.fields]
+    lines = (f"\\measuredDefine{{{prefix}}}{{{name}}}{{{from_text(text)}}}%\n" for name, text in texts)
     return HEADER + MACROS.read_text(encoding="utf-8") + "".join(dict.fromkeys(lines))
+
+
+def id_of(block: Shown) -> str:
+    return block.html.partition(' id="')[2].partition('"')[0]
 
 
 def _texts(let: Shown) -> Iterator[list[str]]:

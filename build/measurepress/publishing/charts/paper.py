@@ -9,8 +9,7 @@ from measurepress.publishing.charts.clips import with_clips, with_probes
 from measurepress.publishing.charts.easel import Easel
 from measurepress.publishing.charts.figures import Colours, whole_figure
 
-# The narrow layout is 340 pixels wide. In a column of 3.25 inches, its 13-pixel letters are 9 points.
-NARROW = 0
+NARROW = 0  # the layout for phones, which suits a paper's column too
 INK = "#000"
 
 

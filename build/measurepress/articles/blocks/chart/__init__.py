@@ -40,7 +40,7 @@ def render(node: Fence, context: Context) -> Fragment:
     ).items():
         keys[setting], titles[setting] = plot.key, title
         plots[keys[setting]] = plot
-        notes[setting] = escape(" ".join(plot.notes))
+        notes[setting] = " ".join(plot.notes)
     drawings = draw_all(plots, block, page)
     by_setting = views_of(block, context, keys, plots, drawings, needs)
     lookup, views = context.lookup(block.needs(), by_setting)
@@ -60,16 +60,18 @@ def render(node: Fence, context: Context) -> Fragment:
     box = _box(len(page.charts), chart.sizes, lookup["controls"])
     content = context.slot(needs, titles, "div") + box + numbers.html
     if any(notes.values()):
-        caption += f' <span class="method">{context.slot(needs, notes)}</span>'
+        method = context.slot(needs, {setting: escape(note) for setting, note in notes.items()})
+        caption += f' <span class="method">{method}</span>'
 
     pictures = {}
     for setting, state in context.states(block.needs().controls).items():
         view, own = by_setting[setting], setting_of(state, sorted(needs.controls))
         drawn = digest(repr((keys[own], titles[own], notes[own], view[1:])).encode())
         pictures[setting] = Picture(drawn, cells_of(keys[own], plots[keys[own]], page))
+    shown = context.shown(node, page.anchors.labels[node], block.needs(), pictures)
     return Fragment(
         captioned(node, context, content, caption, block.measured),
-        context.shown(node, page.anchors.labels[node], block.needs(), pictures),
+        shown._replace(note=next(iter(notes.values()))),
         numbers.assets,
         features=["charts"],
         chart=(chart, data),

@@ -47,6 +47,7 @@ def render(node: Fence, context: Context) -> Fragment:
         caption = f"{caption} {note}"
     cells = {setting: table.in_words() for setting, table in found.items()}
     shown = context.shown(node, context.page.anchors.labels[node], needs, cells)
+    shown = shown._replace(note=next(iter(found.values())).note)
     style = (STYLE,) if any(table.is_results for table in found.values()) else ()
     return Fragment(
         captioned(node, context, scrolling(html), caption, block.measured), shown, theme_files=style
