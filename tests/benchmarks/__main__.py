@@ -15,9 +15,12 @@ PARTS = [
     "notebooks",
     "remeasuring",
     "importing",
+    "charting",
+    "many_files",
     "scale",
     "sweeping",
     "reading",
+    "searching",
     "training",
 ]
 

@@ -42,7 +42,7 @@ def test_the_tutorial_ends_with_a_published_page_whose_claim_can_fail(project):
     assert f"misses the true weights by {plain:.2f} on average" in text
     assert f"It lowers the error by {plain - ridge:.2f} (95% interval" in text
     assert f"With 25 examples, the error is {plain:.2f} without the penalty, and {ridge:.2f} with it" in text
-    assert re.search(rf"<strong>{int(ridge * 10) / 10}\d* ± ", site.read("site/ridge.html"))
+    assert f"<strong>{ridge:.2f} <span>± " in site.read("site/ridge.html")
     assert site.git("status", "--porcelain").stdout == ""
 
     published = site.snapshot()
