@@ -83,7 +83,11 @@ def test_rows_of_another_metric_do_not_break_a_line(editor):
     rare = [{"step": step, "loss": 1.0, "val": None if step % 4 else 9.0} for step in range(12)]
     failed = run(0, [1.0, 2.0, None, 4.0, 5.0])
     both = "kind: line\nx: step\ny: [loss, val]\nlabels: {val: Validation}"
-    one, two, rare, failed = drawn(editor, (turns, LINE), (turns, both), (rare, both), (failed, LINE))
+    epochs = [row | {"val": 9.0} if row["step"] == 0 else row for row in turns]
+    one, two, rare, failed, epochs = drawn(
+        editor, (turns, LINE), (turns, both), (rare, both), (failed, LINE), (epochs, LINE)
+    )
+    assert [each["y"] for each in epochs[0]] == [[1] * 9]
 
     assert [each["y"] for each in one[0]] == [[1] * 9]
     assert [(each["name"], each["y"]) for each in two[0]] == [("loss", [1] * 9), ("Validation", [9] * 3)]

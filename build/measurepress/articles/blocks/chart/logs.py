@@ -64,7 +64,9 @@ class Log:
             return curve.taken(is_known)
         is_other = numpy.isin(curve.x, curve.x[is_known])
         for is_filled in (column[curve.rows] for column in self._filled):
-            if not is_filled[is_known].any():  # this column takes turns with the metric
+            # This column takes turns with the metric, though some epochs may end on a step that is logged.
+            both = (is_filled & is_known).sum()
+            if both < is_known.sum() / 2 and both <= is_filled.sum() * 2 / 3:
                 is_other |= is_filled
         return curve.taken(is_known | ~is_other)
 
