@@ -146,14 +146,19 @@ def test_each_row_is_drawn_at_its_value_under_its_label(visit, project):
         {"a": a, "b": b, "n": n / 7}
         for n, (a, b) in enumerate([("3.9", "1"), ("3.10", "1"), ("3.10", "2")], 1)
     ]
+    losses = "kind: line\nx: step\ny: n\nlog_y: true", [{"step": 0, "n": 0.8}, {"step": 9, "n": 0.017}]
     tapped = [("kind: treemap\npath: [a, b]\nvalues: n", parts), ("kind: box\ny: n", parts)]
-    publish(project, [chart[:2] for chart in charts] + [(settings, rows) for settings in others] + tapped)
+    publish(
+        project,
+        [losses] + [chart[:2] for chart in charts] + [(settings, rows) for settings in others] + tapped,
+    )
     with host(project.root / "site") as address:
         page = visit(address + "a.html", 360, color_scheme="dark", has_touch=True)
         expect(page.locator(".plot.drawn")).to_have_count(
-            len(charts) + len(others) + len(tapped), timeout=60_000
+            1 + len(charts) + len(others) + len(tapped), timeout=60_000
         )
-        *lives, bars, pie, polar, _, _ = page.locator(".live").all()
+        log, *lives, bars, pie, polar, _, _ = page.locator(".live").all()
+        assert log.locator(".ytick text").all_text_contents() == ["0.02", "0.05", "0.1", "0.2", "0.5"]
         for live, (settings, _, how, wanted) in zip(lives, charts, strict=True):
             check(live, settings, how, wanted)
         labels = [row["label"] for row in rows]

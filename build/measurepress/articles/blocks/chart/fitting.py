@@ -4,7 +4,9 @@ import math
 from typing import Any, NamedTuple
 
 from measurepress.articles.blocks.chart.axes import Trace, labels_on, values_by_axis
+from measurepress.articles.blocks.chart.places import TICK_SETTINGS
 from measurepress.articles.blocks.chart.text import as_seen, wrapped
+from measurepress.articles.values.wording import is_number
 
 WIDTHS = (340, 760)  # the page scales a chart from the nearer one
 HEIGHTS = (330, 370)
@@ -39,6 +41,10 @@ def fit(traces: list[Trace], layout: dict[str, Any], width: int) -> Fit:
             rows_height = max(rows_height, int(height / (end - start)) + MARGINS)
         elif name.startswith("x") and end - start < 0.6:  # Plotly would put five ticks on a panel of any size
             settings = {"nticks": max(3, int(room / 40) + 1)}
+        elif (
+            name.startswith("y") and axis.get("type") == "log" and not axis.keys() & {"range", *TICK_SETTINGS}
+        ):
+            settings = _fit_decades(values[name])
         if axis.keys() & {"tickvals", "tickmode", "nticks"}:
             settings.pop("dtick", None)
         axes[name] = {
@@ -55,6 +61,13 @@ def fit(traces: list[Trace], layout: dict[str, Any], width: int) -> Fit:
     return Fit(
         {name: each for name, each in axes.items() if each}, text_height, min(rows_height, MOST_ROWS_HEIGHT)
     )
+
+
+def _fit_decades(values: list[Any]) -> dict[str, Any]:
+    """Given room for over three ticks a decade, Plotly labels all nine digits, and 8, 9 and 10 collide."""
+    positive = [value for value in values if is_number(value) and value > 0] or [1]
+    decades = math.log10(max(positive)) - math.log10(min(positive))
+    return {"nticks": int(decades / 0.3)} if 0.9 < decades < 2.7 else {}
 
 
 def height_for(fits: list[Fit], usual: int, asked: int | None) -> int:
