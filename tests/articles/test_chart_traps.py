@@ -102,6 +102,7 @@ SOUND = [
     'px.bar({"word": list("AAB")}, x="word")',
     "px.line(x=[4, 1, 3], y=[1, 2, 3], line_shape='linear')",
     "px.ecdf(x=[1, 1, 1, 2, 2, 2])",
+    'px.histogram({"method": list("AA"), "acc": [3, 4]}, "method", "acc")',
     "go.Figure(go.Scatter(x=[1, 2, 2, 1], y=[0, 0, 1, 1], fill='toself'))",
     "go.Figure(go.Scatter(x=[0, 1, None, 0, 1, None] * 2, y=[0, 1, None, 1, 0, None] * 2))",
     "go.Figure(go.Sankey(node={'label': ['in', 'out']}, link={'source': [0], 'target': [1], 'value': [7]}))",
@@ -116,6 +117,7 @@ def test_a_figure_from_a_script_is_held_to_the_same(editor):
         assert wanted in error
     text = editor.text("".join(f"```chart\nfigure: m.sound[{index}]\n```\n" for index in range(len(SOUND))))
     assert figures(editor.project)[0]["data"][0]["y"] == [1, 2, 3] and "sourcetargetvalueinout7" in text
+    assert "methodaccA3A4" in text
 
 
 def test_a_path_may_pass_an_x_twice(editor):

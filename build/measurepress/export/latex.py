@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from measurepress.articles.markup.svg_reader import Tag
+from measurepress.articles.tex.mathml import SCRIPTED
 from measurepress.export.symbols import ACCENTS, ALPHABETS, MATH, MATH_ACCENTS, T1, TEXT
 from measurepress.patterns import regex
 
@@ -12,7 +13,6 @@ RAISED, LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀ", "₀₁
 PIECE = regex(f"[{RAISED}]+|[{LOWERED}]+|.[\u0300-\u036f]*")
 LIGATURE = regex(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)")  # TeX would draw each pair as one sign
 AS_IN_MATH = regex(r"[A-Za-z0-9 !'()*+,./:;<=>?@\[\]|-]")
-SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^"}
 
 
 def from_text(text: str) -> str:
@@ -99,7 +99,7 @@ def from_mathml(tag: Tag) -> str:
             return f"\\begin{{array}}{{{columns}}}" + "\\\\{}".join(parts) + "\\end{array}"
         case "mtr":
             return "&".join(parts)
-        case name if name in SCRIPTS:
-            scripts = (f"{sign}{{{part}}}" for sign, part in zip(SCRIPTS[name], parts[1:], strict=True))
+        case name if name in SCRIPTED:
+            scripts = (f"{sign}{{{part}}}" for sign, part in zip(SCRIPTED[name], parts[1:], strict=True))
             return f"{{{parts[0]}}}{''.join(scripts)}"
     return "".join(parts)

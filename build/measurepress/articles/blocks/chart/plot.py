@@ -11,10 +11,12 @@ from measurepress.articles.values.rows import Rows, column_names
 from measurepress.articles.values.wording import show
 from measurepress.articles.words import Words
 from measurepress.files import digest
+from measurepress.patterns import regex
 
 Grid = tuple[list[str], list[list[Any]]]
 GROUPING = ("color", "line_dash", "line_group", "symbol", "pattern_shape", "facet_row", "facet_col")
 TRACE_COLUMNS = "x y z labels parents values r theta a b c base open high low close q1 median q3".split()
+SUMMED = regex(r"^(sum|avg|min|max|count) of ")  # a histogram's axis says so, but its rows are raw
 ROW = "Row"  # the first column of a matrix's table
 OVERLAYS = ("alt", "annotations", "height", "lines", "reveal")  # these change without asking Plotly again
 OWN_KEYS = (*OVERLAYS, "kind", "smooth", "spread", "uncertainty")
@@ -88,6 +90,8 @@ class Plot(NamedTuple):
         elif self.kind == "figure":
             axes = {letter: self.data["layout"].get(f"{letter}axis") or {} for letter in "xy"}
             labels = {letter: title_text(axis.get("title")) for letter, axis in axes.items()}
+            if any(trace.get("type") == "histogram" for trace in self.data["data"]):
+                labels = {letter: SUMMED.sub("", title or "") for letter, title in labels.items()}
             labels |= {ROW: say("Row"), "series": say("series")}
         else:
             labels |= self.labels
