@@ -10,7 +10,6 @@ from typing import Any
 
 from measurepress import measuring
 from measurepress.measuring.freshness import Measurements, Status
-from measurepress.measuring.imports.matching import find_matches
 from measurepress.measuring.results import Result
 from measurepress.measuring.running.snapshot import project_files
 from measurepress.measuring.scripts import Script
@@ -33,11 +32,7 @@ def rerun_and_compare(
     stored = measuring.assess(project, any_environment=True)
     if stored.problems:
         raise ProblemsFound(*stored.problems)
-    names = [
-        name
-        for name in measuring.select(stored, options.names)
-        if _can_run(stored.statuses[name].script, project)
-    ]
+    names = [name for name in measuring.select(stored, options.names) if _can_run(stored.statuses[name])]
     if cause := next(iter(measuring.assess(project).stale.values()), ""):
         print(f"Comparing with the stored results, although {cause}")
     with tempfile.TemporaryDirectory(prefix="measurepress-") as folder:
@@ -61,9 +56,9 @@ def rerun_and_compare(
         yield scratch, new.results, problems
 
 
-def _can_run(script: Script, project: Project) -> bool:
-    if script.kind == "import" and not find_matches(project.root, script.declared["path"]):
-        print(f"{script.name}: its logs are not here, so the stored table stands")
+def _can_run(status: Status) -> bool:
+    if status.script.kind == "import" and status.unverified:
+        print(f"{status.script.name}: its logs are not here, so the stored table stands")
         return False
     return True
 
