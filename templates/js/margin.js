@@ -1,6 +1,6 @@
 // On a wide screen, repeats each note and reference in the margin beside its first mention.
 
-// A listing may be this many pixels wider than the text before it reaches the notes.
+// Code may be this many pixels wider than the text before it reaches the notes.
 const CLEAR_OF_MARGIN = 76;
 
 function wakeMargin() {
@@ -26,7 +26,7 @@ function wakeMargin() {
       note.hidden = !mark.checkVisibility();
     }
     const boxes = notes.map(({ mark, note }) => [mark.getBoundingClientRect().top - origin, note.offsetHeight]);
-    const inMargin = [...flow.querySelectorAll("figure.listing")]
+    const inMargin = [...flow.querySelectorAll("figure.listing, figure.table, .cell-code, .output")]
       .map((figure) => figure.getBoundingClientRect())
       .filter(({ width }) => width > flow.offsetWidth + CLEAR_OF_MARGIN);
     let free = 0;

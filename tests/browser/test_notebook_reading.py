@@ -32,6 +32,11 @@ def test_code_folds_and_copies_and_the_notebook_downloads(project, visit):
         assert page.evaluate("navigator.clipboard.readText()") == CODE
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         assert [each["id"] for each in Axe().run(page).response["violations"]] == []
+        page.set_viewport_size({"width": 1280, "height": 800})
+        column = page.locator(".flow").bounding_box()["width"]
+        for wide in (".cell-code", "figure.table"):
+            assert page.locator(wide).bounding_box()["width"] > column + 200
+        assert page.evaluate("document.documentElement.scrollWidth") == 1280
         page.locator(".cell-code summary").click()
         expect(page.locator(".cell-code pre")).to_be_hidden()
         with page.expect_download() as download:

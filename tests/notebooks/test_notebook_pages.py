@@ -267,7 +267,11 @@ def test_a_notebook_in_the_old_format_is_read(build):
 
 
 def test_sections_that_begin_with_one_hash_stand_below_the_title(build):
-    html = build(notebook(text("# Title"), text("# One\n\n## Detail"), text("# Two")))
+    html = build(
+        notebook(
+            text("<center><h1 align='center'>Title</h1></center>"), text("# One\n\n## Detail"), text("# Two")
+        )
+    )
     assert re.findall(r"<(h\d)[^>]*>(\w+)", html) == [
         ("h1", "Title"),
         ("h2", "One"),
@@ -287,10 +291,11 @@ def test_charts_that_were_saved_as_scripts_are_drawn(build, project):
         plain="alt.Chart(...)",
     )
     packed = {"dtype": "i2", "bdata": base64.b64encode(bytes([1, 1, 7, 0])).decode()}
-    plotly = displayed(
-        html=f'<script>Plotly.newPlot("a-1", {json.dumps([{"type": "bar", "x": ["p", "q"], "y": packed}])}, {{}})</script>'
-    )
+    traces = json.dumps([{"type": "bar", "x": ["p", "q"], "y": packed}])
+    layout = json.dumps({"title": {"text": "<b>Per 10<sup>-3</sup></b><br><sup>of <s></sup>"}})
+    plotly = displayed(html=f'<script>Plotly.newPlot("a-1", {traces}, {layout})</script>')
     html = build(as_saved(code("draw()", altair, plotly)))
     picture = Image.open(project.root / "site" / re.search(r'<img[^>]* src="(assets/\w+.png)"', html)[1])
     assert (255, 0, 0) in [colour for _, colour in picture.convert("RGB").getcolors(99_999)]
     assert re.search(r"p\W*257\W*q\W*7", visible_text(html))
+    assert '<p class="chart-title">Per 10⁻³ of &lt;s&gt;</p>' in html

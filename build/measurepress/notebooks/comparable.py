@@ -35,8 +35,11 @@ def _parts(part: Any, has_tolerance: bool) -> Any:
             return "a picture" if has_tolerance else name
         case {"output_type": "stream", "text": str(text)}:
             return _parts(TIMED_BY_MAGIC.sub("", text), has_tolerance)
+        case {"output_type": _, "data": data}:
+            return _parts(data, has_tolerance)
         case dict():
-            return {key: _parts(item, has_tolerance) for key, item in part.items() if key != "metadata"}
+            return {key: _parts(item, has_tolerance) for key, item in part.items()}
         case str() if len(pieces := NUMERAL.split(part)) > 1:
-            return [float(each) if at % 2 else " ".join(each.split()) for at, each in enumerate(pieces)]
+            read = (float(each) if at % 2 else " ".join(each.split()) for at, each in enumerate(pieces))
+            return [each for each in read if each != ""]
     return part

@@ -38,7 +38,7 @@ SAYS_NOTHING = regex(
 )
 SCRIPTS_AND_STYLES = regex(r"(?is)<(script|style)\b.*?(?:</\1\s*>|\Z)")
 IS_INTERACTIVE = regex(
-    r"(?i)<(?:input|button|canvas|select|form|object|embed)\b|<iframe\b(?![^>]*src=.https:)"
+    r"(?i)<(?:input|button|canvas|select|form|object|embed)\b|<iframe\b(?![^>]*src=.?https:)"
 )
 IS_SEEN = regex(r"(?i)<(?:img|svg|video|audio|iframe|hr)\b|(?:^|>)\s*[^\s<]")
 # Libraries send these ahead of their figures, and they show nothing.

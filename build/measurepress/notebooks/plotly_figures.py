@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 PLOTLY = "application/vnd.plotly.v1+json"
+DIGITS = "0123456789-"
 TYPECODES = dict(zip("i1 u1 i2 u2 i4 u4 i8 u8 f4 f8".split(), "bBhHiIqQfd", strict=True))
 
 
@@ -28,6 +29,24 @@ def plain_figure(figure: dict[str, Any]) -> dict[str, Any]:
     layout = {key: value for key, value in (figure.get("layout") or {}).items() if key != "template"}
     frames = {"frames": figure["frames"]} if figure.get("frames") else {}
     return _plain({"data": figure.get("data", []), "layout": layout, **frames})
+
+
+def without_markup(part: Any, key: str = "") -> Any:
+    """Our charts show every label as typed, but in a notebook Plotly has read its tags as formatting."""
+    if isinstance(part, dict):
+        return {name: without_markup(item, name) for name, item in part.items()}
+    if isinstance(part, list) and key not in ("x", "y", "z"):
+        return [without_markup(item, key) for item in part]
+    if not isinstance(part, str) or not key.endswith(("text", "title", "name", "template")):
+        return part
+    text = re.sub(r"(?<!<br>)<(su[bp])>([^<>]*)</\1>", _raised_or_lowered, part)
+    text = re.sub(r"</?(?:b|i|em|strong|su[bp]|span|a)(?: [^<>]*)?>", "", text)
+    return text if key.endswith("template") else re.sub(r"<br ?/?>", " ", text).strip()
+
+
+def _raised_or_lowered(tag: re.Match[str]) -> str:
+    sign, digits = ("^", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻") if tag[1] == "sup" else ("_", "₀₁₂₃₄₅₆₇₈₉₋")
+    return sign + tag[2] if tag[2].strip(DIGITS) else tag[2].translate(str.maketrans(DIGITS, digits))
 
 
 def _plain(value: Any) -> Any:

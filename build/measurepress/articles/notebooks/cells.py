@@ -17,7 +17,7 @@ from measurepress.articles.syntax.front_keys import near_miss
 from measurepress.articles.syntax.nodes import Element, Parts
 from measurepress.notebooks.cells import SWITCHES, Cell, Output
 from measurepress.notebooks.outputs import PICTURES, UNSHOWN, is_among
-from measurepress.notebooks.plotly_figures import PLOTLY
+from measurepress.notebooks.plotly_figures import PLOTLY, without_markup
 
 # The words that each takes, besides true and false.
 OPTIONS = {
@@ -135,7 +135,7 @@ class CellReader:
         if UNSHOWN in data:
             raise Mistake(f"{data[UNSHOWN]}, or hide the output with '#| output: false'", line)
         if PLOTLY in data:
-            self.variables.output_on[line] = data[PLOTLY]
+            self.variables.output_on[line] = without_markup(data[PLOTLY])
             return Shows(line, "chart", {"figure": Field(line, "_output")})
         if frame := frame_in(data.get("text/html", "")):
             return Shows(line, "table", {}, content=frame)

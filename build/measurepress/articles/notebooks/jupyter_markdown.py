@@ -21,6 +21,8 @@ from measurepress.patterns import regex
 VERBATIM = r"(?ms:^[ \t>]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t>]*(?P=fence)|\Z))|(?P<ticks>`+)[^`]+?(?P=ticks)"
 VERBATIM += r"|(?s:<!--.*?-->|\$\$.*?\$\$)|\$[^$\n]+\$|\\."
 STYLE = regex(rf"{VERBATIM}|(?P<style>(?is:<style\b.*?(?:</style>|\Z)))")
+HTML_TITLE = r"(?P<centred><center> *)?<h1(?![^>]*\bid=)[^>]*>(?P<title>.+)</h1> *(?(centred)</center>)"
+TITLE = regex(rf"{VERBATIM}|(?im:^{HTML_TITLE} *$)")
 TAGS = regex(rf"{VERBATIM}|{TAG}")
 # A bare <s> is more likely a model's token than the start of struck-out text.
 PAIRED = (BLOCK_TAGS | INLINE_TAGS) - END_IS_OPTIONAL - {*VOID_TAGS, "s"}
@@ -30,6 +32,7 @@ def mended(text: str, later: str) -> list[str]:
     """The cell's lines, and any that close what it left open. A tag may also end in the `later` cells."""
     if "<" in text:
         text = STYLE.sub(lambda found: "\n" * found[0].count("\n") if found["style"] else found[0], text)
+        text = TITLE.sub(lambda found: f"# {found['title']}" if found["title"] else found[0], text)
         for position, name in reversed(list(_never_closed(text))):
             if name in INLINE_TAGS:
                 end = re.compile(r"\n\s*\n|\Z").search(text, position)
