@@ -4,11 +4,11 @@ import os
 import time
 from statistics import median
 
-from notebooks import SMALL, document, quarto_environment
 from peers import from_conda
 from previewing import serving, wait_for
 from timing import OURS
 
+from notebooks import SMALL, document, quarto_environment
 from workspace import Workspace
 
 SAVES = 7
