@@ -1,6 +1,6 @@
-"""format-1/ and format-2/ were measured by releases 0.1.0 and 0.2.0, and are never measured again.
+"""format-1/ and format-2/ were measured by releases 0.1.0 and 0.2.0, and format-3/ by the next.
 
-They stand for what users have committed.
+They stand for what users have committed, and are never measured again.
 """
 
 import json
@@ -80,6 +80,30 @@ def test_format_2_keeps_its_inputs_its_memos_and_the_identity_of_its_files(newer
     assert newer.ok("status").stdout.count("stale: data/b.csv appeared") == 2
     newer.edit("measure/cached.py", '"7"', '"8"')
     assert "it read kept/memo.txt, which an earlier run wrote" in newer.fails("measure", "cached")
+
+
+def test_what_only_this_machine_knows_of_a_result_outlasts_its_rewriting(project):
+    project.write("n.txt", "1")
+    project.script("m", "{'n': open('n.txt').read() + os.environ['DB_PASS']}", "import os")
+    project.ok("measure", env=SECRET)
+    project.edit("measure/results/m.json", '"format": 3', '"format": 2')
+    project.git("init")  # so that n.txt is untracked, and its name must now be veiled
+    project.ok("measure", env=SECRET)
+    assert "n.txt" not in project.read("measure/results/m.json")
+    assert project.build(env=SECRET) == []
+
+
+def test_format_3_stays_fresh_and_keeps_its_inputs(tmp_path):
+    project = Workspace(shutil.copytree(REPOSITORY / "tests/measuring/format-3", tmp_path / "project"))
+    project.write(".gitignore", "*.note\n")
+    before = project.snapshot("measure/results")
+    assert " took " not in project.ok("measure").stdout
+    assert project.build() == [] and "2, 4 3 3 2 7" in project.text()
+    assert project.snapshot("measure/results") == before
+    project.write("data/b.csv", "")
+    assert project.ok("status").stdout.count("stale: data/b.csv appeared") == 3
+    project.edit("measure/cached.py", '"7"', '"8"')
+    assert "it read kept/memo.txt, which an earlier run wrote" in project.fails("measure", "cached")
 
 
 def test_a_result_that_does_not_name_its_code_is_never_fresh(project):

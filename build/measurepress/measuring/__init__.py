@@ -113,7 +113,9 @@ def _tidy(measurements: Measurements, options: RunOptions, has_run: bool) -> Non
         if not status.cause and (status.untidy or (options.upgrade and status.is_old_format)):
             runs = [status.runs[label(point)] for point in status.script.points()]
             may_reseal = status.is_old_format and not status.unverified
-            measurements.store.write(name, list(map(measurements.resealed, runs)) if may_reseal else runs)
+            runs = list(map(measurements.resealed, runs)) if may_reseal else runs
+            measurements.memory.save()  # first, since the new file cannot be checked without it
+            measurements.store.write(name, runs)
     if has_run and not options.tolerant:  # a script that cannot be read still owns its files
         runs = [run for status in measurements.statuses.values() for run in status.runs.values()]
         checkpoints.tidy(measurements.project, {run.identity for run in runs})
