@@ -21,7 +21,10 @@ def load(root, address):
     return int(open(f"{root}/set.txt").read())
 """
 SCRIPTS = {  # what each returns, and what comes before
-    "fetched": ("sets.load('downloads', 'ADDRESS/one.zip')", "import sets"),
+    "fetched": (
+        "sets.load('downloads', 'ADDRESS/one.zip')",
+        "import sys\nsys.path.append('../site-packages')\nimport sets",
+    ),
     "tables": ("sum(int(file.read_text()) for file in pathlib.Path().glob('**/*.csv'))", "import pathlib"),
     "walked": ("sum(name.endswith('.csv') for *_, names in os.walk('.') for name in names)", "import os"),
     "made": ("int(subprocess.check_output(['make', '-s']))", "import subprocess"),
@@ -76,8 +79,8 @@ class Week:
 
 @pytest.mark.parametrize("watch", ["1", "0"], ids=["watched", "unwatched"])
 def test_a_week(project, tmp_path, address, watch):
-    library = project.write("../site-packages/sets.py", LIBRARY).parent
-    environment = {"MEASUREPRESS_WATCH": watch, "PYTHONPATH": str(library), "NO_PROXY": "127.0.0.1"}
+    project.write("../site-packages/sets.py", LIBRARY)
+    environment = {"MEASUREPRESS_WATCH": watch, "NO_PROXY": "127.0.0.1"}
     author, week = project, Week(project, tmp_path / "editor", environment)
     files = {
         ".gitignore": ".cache/\nsite/\n.env\n/private/\n/downloads/\n", ".env": "OPENAI_API_KEY=made-up",

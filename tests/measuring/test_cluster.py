@@ -6,19 +6,22 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import pytest
 
 from workspace import wait_until
 
 TRAIN = """
-import os, time
+import os, socket, time
 import helper
 SWEEP = {"seed": [1, 2, 3, 4]}
 def measure(seed, files):
     print("training in", os.getcwd())
-    time.sleep(1.5)
+    if cluster := os.environ.get("SLURM_CLUSTER"):
+        with socket.socket(socket.AF_UNIX) as gpu:  # which fails if another point has the same one
+            gpu.bind(f"\\0{cluster} {os.environ['CUDA_VISIBLE_DEVICES']}")
+            time.sleep(1)
     if started := os.environ.get("SLURM_STARTED"):
         open(started, "w").close()
         time.sleep(60)
@@ -33,42 +36,49 @@ def free_address():
         return f"tcp://127.0.0.1:{probe.getsockname()[1]}"
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    address, processes = free_address(), []
-
-    def start(name, *arguments, **variables):
-        (folder := tmp_path / name).mkdir()
-        command = [
-            sys.executable,
-            "-m",
-            "dask",
-            *arguments,
-            "--no-dashboard",
-            "--dashboard-address",
-            "127.0.0.1:0",
-        ]
-        environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": str(folder), **variables}
-        with open(folder / "log", "w") as log:
-            processes.append(
-                subprocess.Popen(command, cwd=folder, env=environment, stderr=log, start_new_session=True)
-            )
-        wait_until(
-            lambda: any(word in (folder / "log").read_text() for word in ("Scheduler at", "Registered to"))
-        )
-        return processes[-1]
-
-    start("scheduler", "scheduler", "--host", address)
-    yield (
-        address,
-        lambda name, **variables: start(
-            name, "worker", address, "--nthreads", "1", "--host", "127.0.0.1", **variables
-        ),
-    )
-    for process in processes:
+@contextmanager
+def dask(folder, *arguments, **variables):
+    folder.mkdir(exist_ok=True)
+    no_dashboard = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    command = [sys.executable, "-m", "dask", *arguments, *no_dashboard]
+    environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": str(folder), **variables}
+    with open(folder / "log", "w") as log:
+        process = subprocess.Popen(command, cwd=folder, env=environment, stderr=log, start_new_session=True)
+    try:
+        yield process
+    finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    address, folder = free_address(), tmp_path_factory.mktemp("scheduler")
+    with dask(folder, "scheduler", "--host", address):
+        wait_until(lambda: "Scheduler at" in (folder / "log").read_text())
+        yield address
+
+
+@contextmanager
+def two_workers(address, top, *options, **of_the_first):
+    """On one machine with two GPUs. Gives the first."""
+    worker = ["worker", address, "--nthreads", "1", "--host", "127.0.0.1", *options]
+    machine = {"SLURM_CLUSTER": address, "CUDA_VISIBLE_DEVICES": "0,1", "TMPDIR": str(top)}
+    with (
+        dask(top / "one", *worker, **machine, **of_the_first) as first,
+        dask(top / "two", *worker, **machine),
+    ):
+        wait_until(
+            lambda: all("Registered to" in (top / each / "log").read_text() for each in ("one", "two"))
+        )
+        yield first
+
+
+@pytest.fixture
+def workers(address, tmp_path):
+    with two_workers(address, tmp_path):
+        yield
 
 
 @pytest.fixture
@@ -89,10 +99,7 @@ def stored(project, name):
     ]
 
 
-def test_a_cluster_gives_the_local_results(lab, cluster, tmp_path):
-    address, start_worker = cluster
-    start_worker("one")
-    start_worker("two")
+def test_a_cluster_gives_the_local_results(lab, address, workers, tmp_path):
     local, setting = lab.clone(tmp_path / "local"), {"STEPS": "9"}
     local.build(env=setting)
     output = lab.ok("build", "--scheduler", address, env=setting).stdout
@@ -115,14 +122,12 @@ def test_a_cluster_gives_the_local_results(lab, cluster, tmp_path):
     assert not list(tmp_path.glob("one/**/n.txt"))
 
 
-def test_killing_a_worker_loses_nothing(lab, cluster, tmp_path):
-    address, start_worker = cluster
-    doomed = start_worker("one", SLURM_STARTED=str(tmp_path / "started"))
-    start_worker("two")
-    build = lab.start("build", "--scheduler", address)
-    wait_until((tmp_path / "started").exists)
-    os.killpg(doomed.pid, signal.SIGKILL)  # with its nanny
-    assert build.wait(timeout=50) == 0, build.stdout.read()
+def test_killing_a_worker_loses_nothing(lab, address, tmp_path):
+    with two_workers(address, tmp_path, "--no-nanny", SLURM_STARTED=str(tmp_path / "started")) as doomed:
+        build = lab.start("build", "--scheduler", address)
+        wait_until((tmp_path / "started").exists)
+        os.killpg(doomed.pid, signal.SIGKILL)
+        assert build.wait(timeout=50) == 0, build.stdout.read()
     assert "Total 700." in lab.text()
 
 
@@ -133,8 +138,7 @@ def test_an_unreachable_scheduler_is_a_clear_error(lab):
     )
 
 
-def test_another_version_of_dask_is_named(lab, cluster, tmp_path):
-    address, _ = cluster
+def test_another_version_of_dask_is_named(lab, address, tmp_path):
     lab.write("../older/distributed-2020.1.0.dist-info/METADATA", "Name: distributed\nVersion: 2020.1.0")
     errors = lab.fails("measure", "--scheduler", address, env={"PYTHONPATH": str(tmp_path / "older")})
     assert (
