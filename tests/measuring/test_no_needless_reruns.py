@@ -63,6 +63,16 @@ def test_a_scratch_database_and_a_child_python_add_no_input(project):
     assert project.build() == []
 
 
+def test_what_a_program_seeks_among_its_own_settings_binds_no_other_machine(project, tmp_path):
+    """As the Chrome behind Plotly's `to_image` does."""
+    project.write("../bin/viewer", '#!/bin/sh\ncat "$HOME/.local/share/mime/types"').chmod(0o755)
+    project.script("m", "{'n': subprocess.call('../bin/viewer')}", "import subprocess")
+    project.build(env={"HOME": str(tmp_path / "author")})
+    project.write("../editor/.local/share/mime/types", "")
+    home = {"HOME": str(tmp_path / "editor"), "XDG_STATE_HOME": str(tmp_path / "editor")}
+    project.clone(tmp_path / "clone").ok("check", env=home)
+
+
 def test_a_new_script_runs_alone(built):
     built.script("other", "{'x': 1}")
     assert built.build() == ["other"]

@@ -32,10 +32,8 @@ SALT = "shared/salt"
 class Recorder:
     def __init__(self, measurements: Measurements) -> None:
         self.measurements, self.memory = measurements, measurements.memory
-        self.fingerprints, self.uncommitted = (
-            measurements.fingerprints,
-            Uncommitted(measurements.project.root),
-        )
+        self.fingerprints = measurements.fingerprints
+        self.uncommitted = Uncommitted(measurements.project.root)
         self.writers = Writers(self.fingerprints, self.memory, measurements.stored_runs())
         is_watched = sys.platform == "linux" and os.environ.get("MEASUREPRESS_WATCH") != "0"
         self._data_before = None if is_watched else set(self.fingerprints.data_files(""))

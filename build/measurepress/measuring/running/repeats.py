@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from measurepress.measuring.tracking.trace import Trace
+from measurepress.measuring.tracking.trace import Touch, Trace
 from measurepress.project import Project
 
 
@@ -24,11 +24,14 @@ def made_by(trace: Trace, project: Project) -> list[str]:
         path
         for path, touch in written.items()
         if (path.startswith(inside) or touch.by_own_code) and not path.startswith(ours)
-        if not any(touch.before_writing().values())
-        and not touch.verbs.get("write")
-        and "append" not in touch.verbs
-        if touch.verbs.keys() != {"write", "append to nothing"} and "__pycache__" not in path
+        if _is_new_and_no_log(touch) and "__pycache__" not in path
     ]
+
+
+def _is_new_and_no_log(touch: Touch) -> bool:
+    was_there = any(touch.before_writing().values()) or touch.verbs.get("write") or "append" in touch.verbs
+    is_log = touch.verbs.keys() == {"write", "append to nothing"}
+    return not was_there and not is_log
 
 
 @contextmanager

@@ -42,21 +42,19 @@ class Comparison:
         scripts: Iterable[Script] = (),
     ) -> None:
         """`scripts` are those whose cells a memo may stand for."""
-        self.any_environment, self._cells = (
-            any_environment,
-            {s.path: s.declared.get("marks", ()) for s in scripts},
-        )
+        self.any_environment = any_environment
+        self._cells = {script.path: script.declared.get("marks", ()) for script in scripts}
         self.fingerprints, self.memory, self.veil = fingerprints, memory, Veil(fingerprints)
         self._now: dict[str, Any] = {}
         self.paths: set[str] = set()  # all that it looked at
 
     def of_run(self, script: Script, run: Run) -> tuple[str, set[str]]:
         """Why the run is stale, if it is, and the inputs that cannot be verified here."""
-        differences = self.differences(script, run).values()
+        differences = self._differences(script, run).values()
         cause = next((each.cause for each in differences if each.cause), "")
         return cause, {each.lacking for each in differences if each.lacking}
 
-    def differences(self, script: Script, run: Run) -> dict[str, Difference]:
+    def _differences(self, script: Script, run: Run) -> dict[str, Difference]:
         if "script:" not in run.inputs:
             return {"": Difference("its result does not say which code it came from")}
         public = {key: then for key, then in run.inputs.items() if then != PRIVATE}
@@ -81,23 +79,14 @@ class Comparison:
             is_same = argument in self._cells.get(subject, ())
             return SAME if is_same else Difference(f"a cell of {subject} up to the one that wrote it changed")
         if not subject and script.kind == "notebook":
-            return (
-                SAME
-                if then == script.declared["marks"][-1]
-                else Difference(f"the code in {script.path} changed")
-            )
+            is_same = then == script.declared["marks"][-1]
+            return SAME if is_same else Difference(f"the code in {script.path} changed")
         key, subject = (key, subject) if subject else (key + script.path, script.path)
         now = self.now(key)
         if isinstance(then, list):
             return self._of_listing(key, then, now)
         if isinstance(then, str) and then.startswith("#"):
-            whole, *in_clones = then.split()
-            now = summary([]) if now == ABSENT else summary(now) if isinstance(now, list) else now
-            if now in in_clones or (
-                now != whole and now == summary([]) and self.veil.may_be_lacking(f"{subject}/")
-            ):
-                return self._lack(key)
-            return SAME if now == whole else Difference(f"the files in {self._name(key)}/ changed")
+            return self._of_summary(key, then, now)
         if now == then or (now == ABSENT and kind in ("made", "model")):
             return SAME
         if now == ABSENT and (kind == "env" or self.veil.may_be_lacking(subject + "/" * (then == "folder"))):
@@ -115,6 +104,7 @@ class Comparison:
         return self._now[key]
 
     def _of_private(self, script: Script, run: Run) -> dict[str, Difference]:
+        """Only the machine that measured has these marks. Another may use the run if it has no such input."""
         if records := self.memory.recall(private_topic(run)):  # several settings can give the same result
             trials = [
                 {key: self.of_input(script, key, then) for key, then in each.items()} for each in records
@@ -143,6 +133,17 @@ class Comparison:
         is_same = now == then or (now == ABSENT and key.startswith("made:"))
         return SAME if is_same else Difference(self._describe(key, then, now))
 
+    def _of_summary(self, key: str, then: str, now: Any) -> Difference:
+        """`then` sums up all the files, and after that those that a clone would have."""
+        whole, *in_clones = then.split()
+        if now == ABSENT or isinstance(now, list):
+            now = summary([] if now == ABSENT else now)
+        if now == whole:
+            return SAME
+        if now in in_clones or (now == summary([]) and self.veil.may_be_lacking(f"{parts_of(key)[2]}/")):
+            return self._lack(key)
+        return Difference(f"the files in {self._name(key)}/ changed")
+
     def _of_listing(self, key: str, then: list[str], now: Any) -> Difference:
         """`then` has each name that git may carry, veiled or not, and one digest of the others."""
         folder, shown = parts_of(key)[2], self._name(key)
@@ -157,16 +158,12 @@ class Comparison:
 
         # All of a folder's ignored files gone is a clone; only some gone is a change to the data.
         is_clone = (bool(gone) or not others) and not any(map(is_ignored, present))
-        if (
-            not isinstance(now, list)
-            and key.startswith("list:")
-            and not (then or self.veil.may_be_lacking(folder + "/"))
-        ):
+        is_folder_gone = key.startswith("list:") and not isinstance(now, list)
+        if is_folder_gone and not then and not self.veil.may_be_lacking(folder + "/"):
             return Difference(f"{shown} is gone")
         for name in sorted(gone):
-            if not self.veil.may_be_lacking(subject := within(folder, name)) or (
-                "<?" not in name and not is_clone
-            ):
+            subject, was_committed = within(folder, name), "<?" not in name
+            if not self.veil.may_be_lacking(subject) or (was_committed and not is_clone):
                 return Difference(f"{self.veil.committed_name(subject) or within(shown, name)} is gone")
         if ignored == ({veil_names(others)} if others else set()):
             return self._lack(key) if gone or (now == ABSENT and key.startswith("list:")) else SAME
@@ -177,6 +174,7 @@ class Comparison:
         return Difference(f"the files in {shown}/ that git does not carry are not the same")
 
     def _lack(self, key: str) -> Difference:
+        """An uncommitted input is missing. That is a change only in the checkout that measured with it."""
         if key not in self._had:
             return Difference(lacking=key)
         if parts_of(key)[0] in (*LISTINGS, "each") and self.now(key) != ABSENT:

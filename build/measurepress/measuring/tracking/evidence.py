@@ -18,6 +18,8 @@ COMPILED_PACKAGE = regex(r"__init__\..*(so|pyd)$")
 
 
 class Evidence:
+    """`assumed` holds the paths that count as read unobserved. `unseen` says why the trace is not whole."""
+
     def __init__(self, hints: Hints, fingerprints: Fingerprints, started: int) -> None:
         self.hints, self.fingerprints, self.started = hints, fingerprints, started
         self.project, self.script, self.trace = hints.project, hints.script, hints.trace
@@ -56,27 +58,27 @@ class Evidence:
             or (ending in ("wal", "shm", "journal") and database in self.trace.touched)
         )
 
+    def is_meant(self, path: str) -> bool:
+        """Whether the project's code chose this path, and not a library or a program of its own accord."""
+        return self.touch(path).by_own_code or path in self.assumed or self.hints.spells_out(path)
+
     def is_foreign(self, path: str) -> bool:
         """Outside the project, libraries and programs look for tools and settings, and keep their state."""
         if places.is_inside(self.project, path):
             return False
         touch = self.touch(path)
-        is_meant = touch.by_own_code or path in self.assumed or self.hints.spells_out(path)
         if places.is_machines(path):
-            is_asked_for = touch.by_own_code or (is_meant and os.path.isfile(path))
+            is_asked_for = touch.by_own_code or (self.is_meant(path) and os.path.isfile(path))
             return not is_asked_for or self._is_program(path)
-        if is_meant:
+        if self.is_meant(path):
             return False
-        if touch.is_folder and not self.trace.is_new(path):
-            is_common = self.project.root.is_relative_to(path) or path in (
-                tempfile.gettempdir(),
-                str(Path.home()),
-            )
-            return is_common or "list" not in touch.verbs
-        if touch.now:
+        if touch.is_folder and not self.trace.is_new(path):  # only a listing can make it data
+            is_shared = path in (tempfile.gettempdir(), str(Path.home()))
+            return is_shared or self.project.root.is_relative_to(path) or "list" not in touch.verbs
+        if touch.now:  # a program's state is what it alone rewrites in a hidden folder
             is_rewritten = self.trace.is_new(path) or touch.is_updated
             return is_rewritten and f"{os.sep}." in path and {by for by, _ in touch.doers} == {"program"}
-        name = os.path.basename(path)
+        name = os.path.basename(path)  # it was sought in vain
         return self._is_program(path) or (name.startswith(".") and name not in self.hints.strings)
 
     def _is_program(self, path: str) -> bool:

@@ -1,7 +1,16 @@
 """The present state of anything that a measurement can depend on.
 
 A key, `kind:subject`, names such a thing, and its mark is its state. Some kinds have an argument, as in
-`glob *.csv:data`. A key with no subject is about the script itself.
+`glob *.csv:data`. A key with no subject is about the script itself. The mark of the kind
+
+- `file` is a digest of the content. So are those of `made` (a memo, which may be missing), `saved` (by a
+  notebook, in content/) and `wrote` (a memo that the run left);
+- `script`, `code` and `docs` is a digest of Python code, for `docs` with its docstrings;
+- `exists`, `size`, `time` and `link` is that fact about a path;
+- `list` and `glob` is a list of names; `sift` leaves out the site's own; `reach` has all the project's data;
+- `each` is one digest for many files;
+- `env`, `settings` (a `.env` file) and `model` is a digest of values, or a revision;
+- `module` is the helper that would be imported in place of a library.
 """
 
 import json
@@ -115,11 +124,10 @@ class Fingerprints:
         current, known = summary([names, signatures]), self._known.get(key := f"{argument}:{folder}")
         if known and known[0] == current:
             return str(known[1])
-        may_keep = keep is bool and is_settled(
-            max(signatures, key=lambda each: max(each[1:3]), default=[0, 0, 0])
-        )
+        newest = max(signatures, key=lambda each: max(each[1:3]), default=[0, 0, 0])
+        may_keep = keep is bool and is_settled(newest)
         marks = (
-            _small_digest(path) if kind == "file" and each[0] < LARGE else self.of_path(kind, path)
+            _small_digest(path, each[0]) if kind == "file" and each[0] < LARGE else self.of_path(kind, path)
             for path, each in zip(paths, signatures, strict=True)
         )
         mark = summary(zip(names, marks, strict=True))
@@ -182,12 +190,9 @@ class Fingerprints:
         """The listing without the site's own files, and without the folders that hold nothing else."""
 
         def counts(subject: str) -> bool:
-            is_folder = subject[-1] == "/"
-            return (
-                any(self.data_files(subject, suffixes))
-                if is_folder
-                else places.may_be_data(subject, suffixes)
-            )
+            if subject.endswith("/"):
+                return any(self.data_files(subject, suffixes))
+            return places.may_be_data(subject, suffixes)
 
         top = places.relative_subject(self.project, folder)
         return [name for name in self.listing(folder) if counts(places.within(top, name))]
@@ -204,15 +209,20 @@ class Fingerprints:
         return content
 
 
-def _small_digest(path: str) -> str:
+def _small_digest(path: str, size: int) -> str:
+    """Twice as quick as by `open`. A file that has grown since its size was taken gives another digest."""
     try:
-        with open(path, "rb", buffering=0) as file:
-            return digest(file.read())
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
     except OSError:
         return ABSENT
+    try:
+        return digest(os.read(descriptor, size + 1))
+    finally:
+        os.close(descriptor)
 
 
 def _leads_back(folder: str, inner: str) -> bool:
+    """Whether following a link would go round in a circle."""
     return os.path.islink(inner) and Path(folder).resolve().is_relative_to(Path(inner).resolve())
 
 

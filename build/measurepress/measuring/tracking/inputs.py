@@ -1,4 +1,8 @@
-"""The one function from the trace of a finished run to its inputs. It reads, and changes nothing."""
+"""The one function from the trace of a finished run to its inputs. It reads, and changes nothing.
+
+It decides in which ways the run used each path, takes a mark for each such use, and checks that no input
+changed while the run went on. `memos` then adds what lies behind the files that earlier runs wrote.
+"""
 
 import os
 import sys
@@ -30,7 +34,7 @@ class Inputs:
     marks: Marks = field(default_factory=dict)
     local: Marks = field(default_factory=dict)  # those that mean nothing on another machine
     since: dict[str, int] = field(default_factory=dict)  # by key, a moment before which it was not used
-    read: dict[str, str] = field(default_factory=dict)  # "seen", "declared", "mentioned" or only "reached"
+    read: dict[str, str] = field(default_factory=dict)  # why each file counts as read; see `_grounds`
     changers: dict[str, str] = field(default_factory=dict)  # how each that changed did so; see `_changes`
     written: dict[str, Output] = field(default_factory=dict)
     commands: frozenset[str] = frozenset()  # their digests
@@ -65,10 +69,8 @@ def inputs_of(
     for kind, path in _wanted(run, sifting, uses, outputs):
         subject = hints.subject_of(path)
         key = f"{kind}:{'' if subject == script.path and kind in ('script', 'docs') else subject}"
-        is_machines = not places.is_inside(run.project, path) and places.is_machines(path)
-        is_local = is_machines or kind.removeprefix("each ").startswith(("time", "made"))
-        is_local |= kind == "link" and os.path.isabs(os.readlink(path))
-        (local if is_local else marks)[key] = fingerprints.of_path(kind, path)
+        mark = fingerprints.of_path(kind, path)
+        (local if _is_local(run, kind, path, mark) else marks)[key] = mark
         if kind != "script" and path in trace.touched and path not in run.assumed:
             since[key] = trace.touched[path].moment
     return Inputs(
@@ -84,6 +86,19 @@ def inputs_of(
         unseen="" if reach.is_narrowed(script) else run.unseen,
         knew_secrets=_knew_secrets(run),
     )
+
+
+def _is_local(run: Evidence, kind: str, path: str, mark: Any) -> bool:
+    """Whether a mark would mean nothing on another machine, and so could only lock an editor out."""
+    if kind.removeprefix("each ").startswith(("time", "made")):
+        return True
+    if kind == "link" and os.path.isabs(os.readlink(path)):
+        return True
+    if places.is_inside(run.project, path):
+        return False
+    is_far = not run.hints.subject_of(path).startswith("..")
+    is_a_tools_search = mark == ABSENT and is_far and not run.is_meant(path)
+    return is_a_tools_search or places.is_machines(path)
 
 
 def _names(run: Evidence) -> Iterator[tuple[str, Any]]:
@@ -112,46 +127,50 @@ def module_key(script: Script, name: str) -> str:
 def _uses(run: Evidence, sifting: Sifting, path: str) -> Uses:
     if run.is_bookkeeping(path) or run.is_foreign(path):
         return {}
-    touch, uses = run.assumed.get(path) or run.touch(path), run.trace.uses(path)
-    if len(touch.verbs) == 1 and "file" in uses and "env" not in path and not run.hints.reads_times:
-        return uses  # it was only read, as each file of a large data set is
+    touch = run.assumed.get(path) or run.touch(path)
+    is_only_read = len(touch.verbs) == 1 and touch.verbs.get("read") and not run.trace.is_new(path)
+    if is_only_read and not path.endswith(".env") and ".env." not in path and not run.hints.reads_times:
+        return {"file": touch.verbs["read"]}  # a short cut for the files of a large data set
+    uses = run.trace.uses(path)
     if path in run.assumed:
         uses.setdefault("list" if touch.is_folder else "file", touch.now)
     if not uses.keys() & {"file", "code"} and sifting.passed_over(path):
         return {}
     if touch.is_folder:
-        is_sought = uses.keys() & {"exists", "size"} and path not in run.trace.folders_written_in
-        sought = {"exists": uses.get("exists", uses.get("size"))} if is_sought and "list" not in uses else {}
-        if _may_pick_folder_by_time(run, sifting, path, uses):
-            sought["time"] = uses.get("time") or uses["size"]
-        return sought | {kind: uses[kind] for kind in ("list", "link") if kind in uses}
+        return _uses_of_folder(run, sifting, path, uses)
     if "code" in uses:
         return _uses_of_code(run, path, touch, uses)
-    if uses and "env" in path and DOTENV.fullmatch(path):
+    if uses and DOTENV.fullmatch(path):
         return {"settings": touch.verbs.get("read", touch.now)}
-    # Whoever asks about files that it found in a folder, or does not read, may be picking one by its time.
-    signs = (
-        os.path.dirname(path) in run.searched,
-        ("program", "size") in touch.doers,
-        "read" not in touch.verbs,
-    )
-    if uses.get("size") and (sum(signs) > 1 or run.hints.reads_times):
+    return _uses_of_file(run, path, touch, uses)
+
+
+def _uses_of_file(run: Evidence, path: str, touch: Touch, uses: Uses) -> Uses:
+    """One call gives a file's size and its time, so only the circumstances say which the run was after."""
+    was_found, was_read = os.path.dirname(path) in run.searched, "read" in touch.verbs
+    signs_of_picking = was_found + (("program", "size") in touch.doers) + (not was_read)
+    if uses.get("size") and (signs_of_picking > 1 or run.hints.reads_times):
         uses["time"] = uses["size"]
     elif run.hints.reads_times and path in run.assumed and touch.now:
         uses["time"] = touch.now
-    if "file" in uses:
+    if "file" in uses:  # its content implies its size, and either implies that it exists
         uses.pop("size", None)
     if uses.keys() & {"file", "size", "list"}:
         uses.pop("exists", None)
     return uses
 
 
-def _may_pick_folder_by_time(run: Evidence, sifting: Sifting, path: str, uses: Uses) -> bool:
-    """As for the latest of several runs. The time of one that the run or an editor fills says nothing."""
-    is_found = os.path.dirname(path) in run.searched
-    is_asked = bool(uses.get("time") or (uses.get("size") and is_found and run.hints.reads_times))
-    is_restless = path in run.trace.folders_written_in or path in sifting.folders
-    return is_asked and not is_restless
+def _uses_of_folder(run: Evidence, sifting: Sifting, path: str, uses: Uses) -> Uses:
+    kept = {kind: uses[kind] for kind in ("list", "link") if kind in uses}
+    if path in run.trace.folders_written_in:
+        return kept
+    if "list" not in uses and uses.keys() & {"exists", "size"}:
+        kept["exists"] = uses.get("exists", uses.get("size"))
+    # A run may take the latest of several folders. The time of one that editors fill says nothing.
+    may_pick = run.hints.reads_times and os.path.dirname(path) in run.searched
+    if (then := uses.get("time") or (uses.get("size") if may_pick else None)) and path not in sifting.folders:
+        kept["time"] = then
+    return kept
 
 
 def _uses_of_code(run: Evidence, path: str, touch: Touch, uses: Uses) -> Uses:
@@ -190,7 +209,10 @@ def _wanted(
 
 
 def _grounds(run: Evidence, path: str) -> str:
-    """Why a file counts as read."""
+    """Why a file counts as read: it is "declared" in INPUTS, or was "seen" to be read.
+
+    Without the kernel it may also be "mentioned" in the code, or merely be "reached" as all data is.
+    """
     if path in run.declared or path in run.trace.touched:
         return "declared" if path in run.declared else "seen"
     folder, name = os.path.split(path)
@@ -208,6 +230,7 @@ def _changes(
     knows who did: the change is "unseen" if the run wanted what was there, and else the file was "replaced".
     """
     trace = run.trace
+    # The folders that may gain files during a run without harm.
     restless = {*trace.folders_written_in, *sifting.folders, *map(os.path.dirname, outputs)}
     for path, kinds in uses.items():
         touch = run.assumed.get(path) or trace.touched[path]

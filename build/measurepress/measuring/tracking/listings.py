@@ -13,36 +13,36 @@ WIDEST = 20  # one mark covers at most this many times the files that were used
 
 
 class Sifting:
-    """A run that goes through the site's folders, as `make` and `os.walk` do, is after some kinds of file."""
+    """A run that goes through the site's folders, as `make` and `os.walk` do, is after some kinds of file.
+
+    In each of `folders`, the site's own files count as listed only if they have one of the `suffixes`.
+    """
 
     def __init__(self, run: Evidence) -> None:
         root, self._run = run.project.root, run
         tops = {root, run.project.content_dir, (root / run.script.path).parent} - {run.project.measure_dir}
         listed = run.listed.intersection(map(str, tops))
-        read = (
-            {path for path in run.trace.paths("read") if os.path.dirname(path) in run.listed}
-            if listed
-            else set()
-        )
-        found = (
-            path
-            for path in read
-            if os.path.basename(path) not in run.hints.file_names and not run.is_bookkeeping(path)
-        )
-        hinted = run.hints.suffixes if listed else set()
-        self.suffixes = sorted((hinted | set(map(places.suffix_of, found))) - {""})
+        self.suffixes, self.folders = list[str](), set[str]()
         built = (root / ".cache", root / ".venv", *run.fingerprints.built) if str(root) in listed else ()
         self._built = tuple(os.path.join(folder, "") for folder in built)
+        if not listed:
+            return
+        inside = (path for path in run.trace.paths("read") if places.is_inside(run.project, path))
+        read = {path for path in inside if os.path.dirname(path) in run.listed}
+        unnamed = (path for path in read if os.path.basename(path) not in run.hints.file_names)
+        found = {places.suffix_of(path) for path in unnamed if not run.is_bookkeeping(path)}
+        self.suffixes = sorted((run.hints.suffixes | found) - {""})
         starts = tuple(top + os.sep for top in listed if self.suffixes or top == str(root))
-        self.folders = set()
-        for folder in (each for each in run.listed if (each + os.sep).startswith(starts)):
-            subject = run.hints.subject_of(folder)
-            if subject in (".", "measure") or places.SITE_FOLDER.fullmatch(subject):
-                files = {
-                    folder + os.sep + name for name in run.fingerprints.listing(folder) if name[-1] != "/"
-                }
-                if hinted or not files or not files <= read:  # or else it takes whatever it finds
-                    self.folders.add(folder)
+        below = (folder for folder in run.listed if (folder + os.sep).startswith(starts))
+        self.folders = {folder for folder in below if self._is_sifted(folder, read)}
+
+    def _is_sifted(self, folder: str, read: set[str]) -> bool:
+        subject = self._run.hints.subject_of(folder)
+        if subject not in (".", "measure") and not places.SITE_FOLDER.fullmatch(subject):
+            return False
+        files = {folder + os.sep + name for name in self._run.fingerprints.listing(folder) if name[-1] != "/"}
+        takes_all = bool(files) and files <= read and not self._run.hints.suffixes
+        return not takes_all
 
     def passed_over(self, path: str) -> bool:
         """For a path that the run did not read: whether it only came across it on its way."""
@@ -79,7 +79,11 @@ def folded(
 def _fold(
     fingerprints: Fingerprints, paths: list[str], name: str, written: Collection[str]
 ) -> Iterator[tuple[str, str, set[str]]]:
-    """Folders, each with a pattern and the files that this matches."""
+    """Folders, each with a pattern and the files that this matches.
+
+    A folder will not do if editors work in it, if the run wrote such files there, or if it holds far more of
+    them than were used. Its branches are then tried one by one.
+    """
     if len(paths) <= MANY:
         return
     project, top = fingerprints.project, _common_folder(min(paths), max(paths))

@@ -1,4 +1,7 @@
-"""A file that one run wrote and a later one reads, a memo, stands for the data and code that made it."""
+"""A file that one run wrote and a later one reads, a memo, stands for the data and code that made it.
+
+Those sources become inputs of the later run too. If one of them has changed, the memo is outdated.
+"""
 
 import os
 from collections.abc import Collection, Iterator
@@ -35,15 +38,16 @@ class Memos(NamedTuple):
 
         `fresh` names the scripts that are not about to run.
         """
-        inputs = self._without_others_output(self._without_own_doing(self._with_new_files(inputs), is_repeat))
+        inputs = self._apart_from_outputs(inputs, is_repeat)
         marks, outdated, causes = dict(inputs.marks), {}, dict[Any, str]()
         for subject, memo in self._read(inputs):
             is_own, is_download = memo.script == self.script.name, memo.output.maker == "download"
+            # Another script's plain output feeds this one, which does not take over its sources.
             is_fed = not is_own and not (memo.output.sought and inputs.read[subject] == "seen")
             if is_fed and (memo.script not in fresh or is_download):
                 continue
             sources = {} if is_download else self._sources(inputs, memo)
-            if (group := (id(memo.marks), is_fed, *sources)) not in causes:
+            if (group := (id(memo.marks), is_fed, *sources)) not in causes:  # once for all the files of a run
                 causes[group] = self._change(inputs, sources)
                 marks = marks if is_fed else self._inherited(sources) | marks
             if not inputs.literals.issuperset(memo.output.addresses):
@@ -62,33 +66,19 @@ class Memos(NamedTuple):
             marks |= signpost(subject, added[subject])
         return replace(inputs, marks=marks), outdated
 
-    def _with_new_files(self, inputs: Inputs) -> Inputs:
-        """A file that appeared unseen is a run's work if the code names it, or if it lies among logs."""
-        if (before := self.data_before) is None or not inputs.changers:
-            return inputs
-        of_data = {name.partition("/")[0] for name in before - self.writers.keys()}
-        of_logs = tuple(
-            {top + "/" for name in inputs.written if (top := name.partition("/")[0]) not in of_data}
-        )
-        read, written = dict(inputs.read), dict(inputs.written)
-        for subject in filter(
-            may_be_data, inputs.changers.keys() - before - self.writers.keys() - written.keys()
-        ):
-            is_database = inputs.changers[subject] == "database"
-            if read.get(subject) == "mentioned" or subject.startswith(of_logs):
-                written[subject] = Output(
-                    inputs.marks.get(f"file:{subject}", ""), LATEST, "unseen", is_database, []
-                )
-            if subject.startswith(of_logs):  # perhaps the log of a point that ran beside it
-                read.pop(subject, None)
-        return _with_reads(replace(inputs, written=written), read)
-
-    def _without_own_doing(self, inputs: Inputs, is_repeat: bool) -> Inputs:
-        """A run may add to its memos. A repeat runs alone, so what changes unseen then too is its doing."""
+    def _apart_from_outputs(self, inputs: Inputs, is_repeat: bool) -> Inputs:
+        """Tells what runs wrote from data, where only the earlier runs can show which is which."""
         read, written, changers = dict(inputs.read), dict(inputs.written), {}
+        for subject, is_log in self._new_files(inputs):
+            is_database = inputs.changers[subject] == "database"
+            content = inputs.marks.get(f"file:{subject}", "")
+            written[subject] = Output(content, LATEST, "unseen", is_database, [])
+            if is_log:  # perhaps of a point that ran beside it
+                read.pop(subject, None)
         for subject, how in inputs.changers.items():
             earlier, path = self.writers.get(subject), self.writers.fingerprints.locate(subject)
             is_memo = earlier and earlier.output.sought and how not in ("another", "replaced")
+            # A repeat runs alone, so whatever changes unseen a second time is its own doing.
             is_its_own = is_repeat or (earlier and earlier.script == self.script.name)
             if not is_memo and not (is_its_own and how in ("database", "unseen", "replaced")):
                 changers[subject] = how
@@ -98,21 +88,29 @@ class Memos(NamedTuple):
                 written[subject] = Output(content, LATEST, "addition" if is_read else "unseen", False, [])
                 if not is_read:
                     read.pop(subject, None)
-        return _with_reads(replace(inputs, written=written, changers=changers), read)
-
-    def _without_others_output(self, inputs: Inputs) -> Inputs:
-        """What runs wrote is not in reach, unless the code hints at it. Nor is a folder of nothing else."""
-        read = dict(inputs.read)
-        for subject in read.keys() & self.writers.keys() - inputs.written.keys():
+        for subject in read.keys() & self.writers.keys() - written.keys():
             output, script, *_ = self.writers[subject]
             is_own_log = script == self.script.name and output.maker == "code" and not output.sought
             if read[subject] == "reached" or (read[subject] == "mentioned" and is_own_log):
                 del read[subject]
-        marks = (inputs := _with_reads(inputs, read)).marks
-        if (names := marks.pop("reach:.", None)) is not None:
-            left = {top_digest(name) for name in names if "/" in name} - set(map(top_digest, read))
-            marks[" ".join(["reach", *sorted(left)]) + ":."] = [n for n in names if top_digest(n) not in left]
-        return inputs
+        unread = inputs.read.keys() - read.keys()
+        marks = {key: mark for key, mark in inputs.marks.items() if key.removeprefix("file:") not in unread}
+        changers = {subject: how for subject, how in changers.items() if subject not in unread}
+        return replace(
+            inputs, marks=_without_output_folders(marks, read), read=read, written=written, changers=changers
+        )
+
+    def _new_files(self, inputs: Inputs) -> Iterator[tuple[str, bool]]:
+        """A file that appeared unseen is a run's work if the code names it, or if it lies among logs."""
+        if self.data_before is None or not inputs.changers:
+            return
+        of_data = {name.partition("/")[0] for name in self.data_before - self.writers.keys()}
+        of_logs = {name.partition("/")[0] for name in inputs.written} - of_data
+        new = inputs.changers.keys() - self.data_before - self.writers.keys() - inputs.written.keys()
+        for subject in filter(may_be_data, new):
+            is_log = "/" in subject and subject.partition("/")[0] in of_logs
+            if is_log or inputs.read.get(subject) == "mentioned":
+                yield subject, is_log
 
     def _read(self, inputs: Inputs) -> Iterator[tuple[str, Written]]:
         """The files that nobody has changed or vouched for since a run wrote them."""
@@ -139,6 +137,7 @@ class Memos(NamedTuple):
         return sources
 
     def _change(self, inputs: Inputs, sources: Marks) -> str:
+        """How the first of a memo's sources that is not as it was has changed, or nothing."""
         for key, then in sources.items():
             kind, _, subject = parts_of(key)
             if kind == "upstream":
@@ -155,20 +154,21 @@ class Memos(NamedTuple):
         return ""
 
     def _inherited(self, sources: Marks) -> Marks:
+        """The sources that the reader must go on checking. It checks its script and upstream anyway."""
         marks = {}
         for key, then in sources.items():
             kind, _, subject = parts_of(key)
-            if kind not in ("upstream", "cell", "stale") and (
-                kind not in CODE or subject != self.script.path
-            ):
+            is_own_script = kind in CODE and subject == self.script.path
+            if kind not in ("upstream", "cell", "stale") and not is_own_script:
                 may_have_grown = isinstance(then, list) and "<" not in repr((key, then))
                 marks[key] = self.comparison.now(key) if may_have_grown else then
         return marks
 
 
-def _with_reads(inputs: Inputs, read: dict[str, str]) -> Inputs:
-    """Without the other files that counted as read."""
-    unread = inputs.read.keys() - read.keys()
-    marks = {key: mark for key, mark in inputs.marks.items() if key.removeprefix("file:") not in unread}
-    changers = {subject: how for subject, how in inputs.changers.items() if subject not in unread}
-    return replace(inputs, marks=marks, read=read, changers=changers)
+def _without_output_folders(marks: Marks, read: Collection[str]) -> Marks:
+    """A folder at the project's top that holds only what runs wrote is out of reach. The key lists those."""
+    marks = dict(marks)
+    if (names := marks.pop("reach:.", None)) is not None:
+        left = {top_digest(name) for name in names if "/" in name} - set(map(top_digest, read))
+        marks[" ".join(["reach", *sorted(left)]) + ":."] = [n for n in names if top_digest(n) not in left]
+    return marks

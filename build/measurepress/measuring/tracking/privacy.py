@@ -66,41 +66,44 @@ class Veil:
         self._names: dict[str, dict[str, str]] = {}
 
     def seal(self, marks: Marks) -> Sealed:
+        """Divides marks into those that may be committed and those that this machine keeps."""
         names = [key[4:] for key, mark in marks.items() if key.startswith("env:") and mark != ABSENT]
         values = [value for name in names for value in settings_matching(name, os.environ).values() if value]
         sealed = Sealed({}, {}, {})
         for key, mark in marks.items():
             kind, _, subject = parts_of(key)
+            is_helper = kind in CODE and subject.startswith("measure/") and subject not in self.uncommitted
             if kind == "env" and mark != ABSENT:
                 sealed.public[key], sealed.private[key] = PRIVATE, mark
                 if settings_matching(subject, os.environ):  # and not only on a cluster's worker
                     sealed.present[key] = f"the environment variable {subject}"
-                continue
-            is_helper = kind in CODE and subject.startswith("measure/") and subject not in self.uncommitted
-            if kind in NOT_PATHS or not subject or is_helper:
+            elif kind in NOT_PATHS or not subject or is_helper:
                 sealed.public[key] = mark
-                continue
-            veiled = self.veil(subject)
-            public, shown = f"{key.partition(':')[0]}:{veiled}", self._seal_many(key, mark)
-            if (veiled != subject or shown != mark) and os.path.exists(self.fingerprints.locate(subject)):
-                sealed.present[public] = subject
-            must_stay = self._must_stay_here(key, veiled, values)
-            is_secret = veiled != subject and mark != ABSENT and self._holds_secrets(kind, subject)
-            if kind == "wrote":  # which is never compared
-                sealed.public.update(
-                    {}
-                    if must_stay
-                    else {public: "" if is_secret or "<" in public.replace("<?", "") else mark}
-                )
-            elif must_stay:
-                sealed.public["machine:private"], sealed.private[key] = PRIVATE, shown
-            elif is_secret:
-                sealed.public[public], sealed.private[public] = PRIVATE, shown
             else:
-                sealed.public[public] = shown
+                self._seal_path(key, mark, values, sealed)
         return Sealed(dict(sorted(sealed.public.items())), sealed.private, sealed.present)
 
+    def _seal_path(self, key: str, mark: Any, values: Collection[str], sealed: Sealed) -> None:
+        kind, _, subject = parts_of(key)
+        veiled = self.veil(subject)
+        public, shown = f"{key.partition(':')[0]}:{veiled}", self._seal_many(key, mark)
+        if (veiled != subject or shown != mark) and os.path.exists(self.fingerprints.locate(subject)):
+            sealed.present[public] = subject
+        must_stay = self._must_stay_here(key, veiled, values)
+        is_secret = veiled != subject and mark != ABSENT and self._holds_secrets(kind, subject)
+        if kind == "wrote":  # which is never compared, so nothing need be kept of it
+            is_ignored = "<" in public.replace("<?", "")
+            if not must_stay:
+                sealed.public[public] = "" if is_secret or is_ignored else mark
+        elif must_stay:
+            sealed.public["machine:private"], sealed.private[key] = PRIVATE, shown
+        elif is_secret:
+            sealed.public[public], sealed.private[public] = PRIVATE, shown
+        else:
+            sealed.public[public] = shown
+
     def exposes(self, key: str, mark: Any) -> bool:
+        """Whether a stored mark names a file that git has since been told to ignore."""
         kind, _, subject = parts_of(key)
         if kind in (*NOT_PATHS, *CODE) or not subject or mark == ABSENT or "<" in subject:
             return False
@@ -108,11 +111,11 @@ class Veil:
         return any(name in self.uncommitted for name in (subject, *names))
 
     def veil(self, subject: str) -> str:
+        """From the first part of the path that git does not carry, each part becomes a digest."""
         parts = subject.split("/")
         is_folder = os.path.isdir(self.fingerprints.locate(subject))
-        starts = ["/".join(parts[:count]) + "/" for count in range(1, len(parts))] + [
-            subject + "/" * is_folder
-        ]
+        starts = ["/".join(parts[:count]) + "/" for count in range(1, len(parts))]
+        starts.append(subject + "/" * is_folder)
         is_ignored = self._is_ignored(starts[-1])
         first = next(
             (at for at, start in enumerate(starts) if start in self.uncommitted or self._is_unlisted(start)),
@@ -168,7 +171,11 @@ class Veil:
         return self._names[folder]
 
     def _seal_many(self, key: str, mark: Any) -> Any:
-        """A listing has one digest for its ignored names. A summary is followed by those of clones."""
+        """A listing has one digest for all its ignored names.
+
+        A summary of many files is followed by the summaries that a clone would have, with and without the
+        files that are not committed yet.
+        """
         kind, argument, folder = parts_of(key)
 
         def is_carried(name: str) -> bool:
@@ -181,6 +188,8 @@ class Veil:
         if "<" in folder or (isinstance(mark, list) and any("<" in name for name in mark)):
             return mark  # it was inherited from a stored result
         if kind == "each" and " " not in mark:
+            if is_all_ignored:
+                return " ".join(dict.fromkeys([mark, summary([])]))
             path = self.fingerprints.locate(folder)
             parts = (self.fingerprints.of_each(argument, path, keep) for keep in (is_public, is_carried))
             return " ".join(dict.fromkeys([mark, *parts]))

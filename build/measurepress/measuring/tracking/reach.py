@@ -1,4 +1,8 @@
-"""What counts as read although nobody saw it: what INPUTS declares, and an unwatched run's reach."""
+"""What counts as read although nobody saw it: what INPUTS declares, and an unwatched run's reach.
+
+Without the kernel, the reads of programs and of compiled code cannot be seen. All that those could reach then
+counts as read: the project's data, and each other path that the run's texts name. INPUTS narrows that.
+"""
 
 import glob
 import os
@@ -83,23 +87,20 @@ def paths_in_reach(hints: Hints, fingerprints: Fingerprints) -> set[str]:
     named.update(_named(hints, map(places.small_text, files), narrowed))
     for path in {*trace.paths("seek"), *trace.paths("size"), *trace.said["named"]}:  # as given to a library
         is_named = os.path.basename(path) in hints.texts and not places.is_inside(hints.project, path)
-        if os.path.isfile(path) and places.may_be_data(
-            places.relative_subject(hints.project, path).lstrip("./")
-        ):
+        subject = places.relative_subject(hints.project, path).lstrip("./")
+        if os.path.isfile(path) and places.may_be_data(subject):
             named.add(path)
         elif is_named or glob.has_magic(path):
             named.update(_reached(hints.project, path, narrowed))
     if not narrowed:
         named.update(map(fingerprints.locate, fingerprints.data_files("")))
     # The project's settings are what a script asks for when it looks for the project's root.
-    return (
-        named
-        - hints.sources.keys()
-        - {str(hints.project.root / name) for name in ("pyproject.toml", hints.script.path)}
-    )
+    not_data = {str(hints.project.root / name) for name in ("pyproject.toml", hints.script.path)}
+    return named - hints.sources.keys() - not_data
 
 
 def _named(hints: Hints, texts: Iterable[str], narrowed: bool) -> Iterator[str]:
+    """Tries each word as a path from each folder of code, with `*` for whatever a format would fill in."""
     root = hints.project.root
     bases = {str(root), str((root / hints.script.path).parent), *map(os.path.dirname, hints.sources)}
     for word in {word for text in texts for word in (text, *WORD.findall(text))}:
@@ -113,8 +114,10 @@ def _named(hints: Hints, texts: Iterable[str], narrowed: bool) -> Iterator[str]:
 
 
 def _reached(project: Project, path: str, narrowed: bool) -> Iterator[str]:
+    """What compiled code could read, given this file, folder or pattern."""
     if os.path.isfile(path):
-        yield from [path] * (places.is_inside(project, path) or not places.is_machines(path))
+        if places.is_inside(project, path) or not places.is_machines(path):
+            yield path
     elif narrowed or project.root.is_relative_to(path):
         return
     elif places.is_inside(project, path):  # where only the site's own places are not in reach anyway
@@ -122,7 +125,8 @@ def _reached(project: Project, path: str, narrowed: bool) -> Iterator[str]:
         is_deep_in_site = "/" in subject and not places.may_be_data(subject)
         if "*" in subject and (is_deep_in_site or places.suffix_of(subject) or subject[0].isalnum()):
             yield from filter(os.path.isfile, glob.glob(path, recursive=True))
-            yield from [path] * (is_deep_in_site or "/" not in subject)
+            if is_deep_in_site or "/" not in subject:
+                yield path  # the pattern itself, which may come to match more
         elif is_deep_in_site and os.path.isdir(path):
             yield from _with_contents(path)
     elif not places.is_machines(path):  # what does not exist may yet appear, or be the start of a name

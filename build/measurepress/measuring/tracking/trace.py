@@ -1,4 +1,8 @@
-"""Reads the notes that a run's processes left, and says what the run did with each path."""
+"""Reads the notes that a run's processes left, and says what the run did with each path.
+
+A note has a verb, such as "read", "write", "list" or "seek" (to ask whether a path exists), and says who did
+it. `inside/measurepress_notes.py` writes them.
+"""
 
 import json
 import os
@@ -10,12 +14,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-Signature = list[int] | None
+Signature = list[int] | None  # size, two times and inode; None for a path that does not exist
 KINDS = {  # the kind of input that a verb makes of its path
-    **{"read": "file", "update": "file", "code": "code", "list": "list", "size": "size", "time": "time"},
-    **{"seek": "exists", "ensure": "exists"},
+    "read": "file",
+    "update": "file",
+    "code": "code",
+    "list": "list",
+    "size": "size",
+    "time": "time",
+    "seek": "exists",
+    "ensure": "exists",
 }
-OF_PATHS = {*KINDS, "passed", "write", "append", "create", "link"}
+OF_PATHS = {*KINDS, "passed", "write", "append", "create", "link"}  # the verbs whose subject is a path
 KERNEL = ("system", "program")
 
 
@@ -30,6 +40,7 @@ class Touch:
     doers: set[tuple[str, str]] = field(default_factory=set)  # who, and the verb
 
     def add(self, verb: str, by: str, then: Signature) -> None:
+        """What a verb means depends on what was there: to create what exists only makes sure of it."""
         self.doers.add((by, verb))
         is_blank = not then or not then[0]
         if verb == "read" and self.is_folder:
@@ -51,6 +62,11 @@ class Touch:
         return any(by == "own" for by, _ in self.doers)
 
     @property
+    def is_made(self) -> bool:
+        """Whether the run wrote it where nothing had been."""
+        return "write" in self.verbs and self.verbs["write"] is None
+
+    @property
     def is_updated(self) -> bool:
         return self.verbs.get("update", self.now) != self.now
 
@@ -60,6 +76,7 @@ class Touch:
         return max(self.now[1:3]) if self.now else 0
 
     def before_writing(self) -> dict[str, Signature]:
+        """The verbs that came before the run first replaced or made the file."""
         verbs = list(self.verbs)
         ends = (verbs.index(verb) for verb in ("write", "update of nothing") if verb in verbs)
         return {verb: self.verbs[verb] for verb in verbs[: min(ends, default=None)]}
@@ -85,10 +102,6 @@ class Trace:
     def paths(self, verb: str) -> list[str]:
         return [path for path, touch in self.touched.items() if verb in touch.verbs]
 
-    @property
-    def new_paths(self) -> list[str]:
-        return [path for path, touch in self.touched.items() if touch.verbs.get("write", True) is None]
-
     def is_written(self, path: str) -> bool:
         return path in self._written
 
@@ -98,12 +111,13 @@ class Trace:
         return {*self.paths("write"), *self.paths("append"), *filled}
 
     def is_new(self, path: str) -> bool:
+        """Whether the run wrote it, or made a folder that holds it."""
         return self.is_written(path) or self._is_new_folder(path.rpartition(os.sep)[0])
 
     def _is_new_folder(self, folder: str) -> bool:
         """Whether the run made, or renamed into place, this folder or one above it."""
         if folder and folder not in self._new_folders:
-            is_made = folder in self.touched and self.touched[folder].verbs.get("write", True) is None
+            is_made = folder in self.touched and self.touched[folder].is_made
             self._new_folders[folder] = is_made or self._is_new_folder(folder.rpartition(os.sep)[0])
         return self._new_folders.get(folder, False)
 
@@ -128,7 +142,7 @@ class Trace:
             return {}
         if self._is_new_folder(path if touch.is_folder else path.rpartition(os.sep)[0]):
             return self._uses_of_new(path, touch)
-        if self.is_written(path):  # an input only for what it held before
+        if self.is_written(path):  # it is an input only for what it held before
             earlier = touch.before_writing()
             if "write" in touch.verbs:  # HDF5 opens a file for updating just to replace it
                 earlier.pop("update", None)
@@ -180,12 +194,13 @@ def read_trace(files: Iterable[Path]) -> Trace:
             real[subject] = detail
         else:
             trace.said[verb][subject].add(detail if verb in ("fetch", "call") else by)
-    for verb in ("write", "append"):
+    for verb in ("write", "append"):  # an attempt that failed leaves the file an input
         for each in map(touch, trace.paths(verb)):
             if each.now and each.verbs[verb] == each.now:
                 each.verbs["vain write"] = each.verbs.pop(verb)
     listed = set(trace.paths("list"))
-    for path, (then, each) in sized.items():  # Python may be after the size, unless its tracer knows better
+    # The kernel cannot tell why Python asked about a file. Unless the tracer can, it was for the size.
+    for path, (then, each) in sized.items():
         if (not each.verbs or os.path.dirname(path) in listed) and "code" not in each.verbs:
             each.add("size", "system", then)
     for path, target in real.items():  # read through a link that the run made, and may have removed again

@@ -25,6 +25,7 @@ class Written(NamedTuple):
 
     @property
     def sources(self) -> Marks:
+        """The marks of what the run had used by the time that it last wrote this file."""
         return {key: mark for key, mark in self.marks.items() if self.since.get(key, 0) <= self.output.moment}
 
 
@@ -50,11 +51,13 @@ class Writers(dict[str, Written]):
         """Takes in what a run with these marks wrote."""
         files = {}
         for subject, output in inputs.written.items():
-            if not (earlier := self.get(subject)) or (
-                output.maker != "addition" and subject not in inputs.read
-            ):
+            earlier, is_replaced = (
+                self.get(subject),
+                output.maker != "addition" and subject not in inputs.read,
+            )
+            if not earlier or is_replaced:
                 files[subject] = output
-            elif earlier.output.content != output.content:
+            elif earlier.output.content != output.content:  # it was carried on, and stays what it was
                 files[subject] = output._replace(sought=earlier.output.sought)
         if not files:
             return {}
@@ -69,11 +72,9 @@ class Writers(dict[str, Written]):
         """The paths of what these scripts left for their later runs, which would only read that back."""
         for subject, (output, script, *_) in self.items():
             is_memo = output.maker != "download" and (output.sought or subject in self.in_results)
-            if (
-                is_memo
-                and script in names
-                and output.content in (self.fingerprints.of(f"file:{subject}"), "")
-            ):
+            if not is_memo or script not in names:
+                continue
+            if output.content in (self.fingerprints.of(f"file:{subject}"), ""):
                 yield self.fingerprints.locate(subject)
 
 
@@ -96,16 +97,15 @@ def signpost(subject: str, written: Written) -> Marks:
 
 
 def _named_in(stored: Iterable[tuple[Script, Run]], veil: Veil) -> Iterator[tuple[str, Written]]:
+    """What the signposts in stored results say. Those are all that a clone knows of its memos."""
     for script, run in stored:
         for key in (key for key in run.inputs if key.startswith("wrote")):
             _, cell, veiled = parts_of(key)
             if subject := veil.unveil(veiled):
                 marks = _sources(script, run.inputs) | ({f"cell {cell}:{script.path}": True} if cell else {})
                 marks = {key: mark for key, mark in marks.items() if mark != PRIVATE}
-                yield (
-                    subject,
-                    Written(Output(run.inputs[key], 0, "code", True, []), script.name, marks, {}, []),
-                )
+                output = Output(run.inputs[key], 0, "code", True, [])
+                yield subject, Written(output, script.name, marks, {}, [])
 
 
 def _sources(script: Script, marks: Marks, own_files: Collection[str] = ()) -> Marks:
