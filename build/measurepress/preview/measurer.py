@@ -54,7 +54,7 @@ class Measurer:
 
     def failure(self, names: Iterable[str]) -> list[str]:
         """The message and the traceback of each of these measurements that failed."""
-        found = {}
+        found: dict[str, None] = {}
         for name in names:
             if (state := self._states.get(name)) and state.problem:
                 found[_failure_text(state)] = None
