@@ -151,13 +151,17 @@ def test_what_is_removed_is_nowhere_in_the_site(build, project):
             code("#| eval: false\nkept5", printed("secret8")),
             code("kept6", printed("kept7"), tags=["hide-input", "hide-output"]),
             text("secret9", metadata={"tags": ["remove-cell"]}),
-            text("kept8 <!-- secret0 -->"),
+            text(
+                "kept8 <!-- secret0 --> ![a](attachment:a%20b.png)",
+                attachments={name: {"image/png": png()} for name in ("a b.png", "secret1.png")},
+            ),
         )
     )
     site = project.snapshot()
     assert not re.search(rb"secret\d", b"".join(site.values()))
     (download,) = (data.decode() for name, data in site.items() if name.endswith(".ipynb"))
     assert re.findall(r"kept(\d)", html) == re.findall(r"kept(\d)", download) == list("12345678")
+    assert '"a b.png"' in download
     assert len(re.findall('<details class="cell-(?:code|fold)">', html)) == 2
 
 
@@ -195,6 +199,10 @@ def test_markdown_reads_as_in_jupyter(build, project):
         (
             as_saved("#| label: x\n#| ecoh: false\n1"),
             ": cell 2, line 2: unknown cell option 'ecoh'; did you mean 'echo'?",
+        ),
+        (
+            as_saved("x = 1", text("`{python} round(x)`")),
+            ": cell 3, line 1: '`{python} round(x)`' is code that",
         ),
         (as_saved("#| echo: flase\n1"), ": cell 2, line 1: 'flase' is neither true nor false"),
         (

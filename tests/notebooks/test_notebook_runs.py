@@ -247,3 +247,15 @@ def test_a_name_that_the_notebook_reads_is_a_variable_and_no_declaration(project
     for use in ("%time solve(TOLERANCE)", text("{{ TOLERANCE }}")):
         assert read("TOLERANCE = 1", use)["marks"] != read("TOLERANCE = 2", use)["marks"]
     assert read("x\nTOLERANCE = 1")["marks"] == read("x;")["marks"] != read("x")["marks"]
+
+
+def test_it_can_run_another_notebook_and_name_any_object(project):
+    project.write("content/_drafts/shared.ipynb", notebook("rate = 3"))
+    paths = "import os, numpy\nroot = os.path.dirname(os.getcwd())\nprint(root, 'https://a.org' + root + '2')"
+    project.write(
+        "content/a.ipynb", notebook("%run _drafts/shared.ipynb", paths, text("{{ rate }} {{ numpy.pi }}"))
+    )
+    assert project.fails("build").startswith("content/a.ipynb: cell 3, line 1: 'numpy' is a module")
+    project.edit("content/a.ipynb", "{{ numpy.pi }}", "")
+    assert project.build() == []
+    assert f". https://a.org{project.root}2 3" in project.text()

@@ -18,7 +18,7 @@ FRONT_MATTER = regex(
 FENCE = regex(r"(\s*)(`{3,}(?=[^`]*$)|~{3,})\s*(.*)")
 CHUNK = regex(r"\{(python3?|r|julia|bash|sh|sql|ojs)\b([^{}]*)\}\s*", re.IGNORECASE)
 CHUNK_OPTION = regex(r"""([\w.-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s,]+)""")
-INLINE_CODE = regex(r"(?<!`)`\{python\} +([^`\n]+)`")
+INLINE_CODE = regex(r"(?<!`)`\{python\} +([^`\n({]+)`")  # A call or an f-string is refused with advice.
 
 
 @lru_cache(maxsize=4)  # A build reads each for its code, and then for its page.

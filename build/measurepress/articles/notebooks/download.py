@@ -6,6 +6,7 @@ import posixpath
 import re
 from html import escape
 from typing import Any
+from urllib.parse import unquote
 
 from measurepress.articles.article import Asset
 from measurepress.articles.context import Context
@@ -72,7 +73,7 @@ def _prose(cell: Cell) -> dict[str, Any]:
     if cell.language == "text":
         return {"cell_type": "raw", "metadata": {}, "source": cell.text}
     source = re.sub(CODE_OR_COMMENT, lambda found: "" if found[2] else found[0], cell.text).strip("\n")
-    used = {name: data for name, data in cell.attachments.items() if "attachment:" in source}
+    used = {name: data for name, data in cell.attachments.items() if f"attachment:{name}" in unquote(source)}
     return {
         "cell_type": "markdown",
         "metadata": {},

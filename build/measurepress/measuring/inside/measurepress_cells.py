@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import traceback
 from functools import partial
 from itertools import dropwhile
@@ -60,6 +61,9 @@ def _stored(attachments: Attachments, name: str, value: Any) -> Span:
         return {"value": json.loads(encode({name: value}, attachments))[name]}
     except BadResult as fault:
         return {"fault": str(fault).replace("return ", "make it ")}
+    except Exception:  # The text can name any object, and the mistake is the text's.
+        kind = type(value).__name__
+        return {"fault": f"'{name}' is a {kind}, which cannot be stored; make it numbers, text or lists"}
 
 
 def _attach(attachments: Attachments, data: bytes, suffix: str) -> dict[str, str]:
@@ -72,7 +76,8 @@ def _attach(attachments: Attachments, data: bytes, suffix: str) -> dict[str, str
 
 def _from_project(root: str, text: str) -> str:
     """Where the project lies is private, and differs between machines."""
-    return text.replace(os.path.join(root, ""), "").replace(root, ".")
+    whole = rf"(?<![\w.~/-]){re.escape(root)}(?:({re.escape(os.sep)})|(?![\w-]|\.\w))"
+    return re.sub(whole, lambda found: "" if found[1] else ".", text) if root in text else text
 
 
 def _with_short_paths(root: str, output: Output) -> Output:
@@ -93,7 +98,7 @@ def _failure(
         frames[0].lineno if frames else getattr(error, "lineno", 1) if isinstance(error, SyntaxError) else 1
     )
     lines = []
-    for frame in frames:
+    for frame in (each for each in frames if "IPython" not in Path(each.filename).parts):
         where = f"{_from_project(request['root'], frame.filename)}:{frame.lineno}"
         if frame.filename in first_lines:
             where = place(path, first_lines[frame.filename] + (frame.lineno or 1) - 1)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from IPython.core import page
 from IPython.core.compilerop import CachingCompiler
@@ -118,18 +118,24 @@ class Formatter(DisplayFormatter):
 
 
 class Compiler(CachingCompiler):
-    latest_names: list[str]
+    latest_names: ClassVar[list[str]] = []  # `%run` makes a compiler of its own
 
     def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
         self.latest_names.append(name := super().get_code_name(raw_code, transformed_code, number))
         return name
 
 
+def _spare_the_screen() -> None:
+    """After each cell, pyplot draws its stale figures for a screen. That is a third of a plot's time."""
+    if figures := sys.modules.get("matplotlib._pylab_helpers"):
+        for manager in figures.Gcf.get_all_fig_managers():
+            manager.canvas.figure.stale = False
+
+
 class Shell(InteractiveShell):
     outputs: Outputs
     errors: list[BaseException]  # of this cell, also those that IPython only shows, as from drawing a plot
     code_running: str
-    compile: Compiler
 
     @classmethod
     def start(cls, work: Path) -> "Shell":
@@ -147,10 +153,11 @@ class Shell(InteractiveShell):
         shutil.rmtree(folder, ignore_errors=True)  # A notebook that times itself is run twice.
         folder.mkdir()
         shell = cls.instance(config=config, ipython_dir=str(folder), **classes)
-        shell.outputs, shell.compile.latest_names = Outputs(folder), []
+        shell.outputs = Outputs(folder)
         for name in INSTALLERS:
             shell.register_magic_function(lambda line: None, "line", name)
         shell.set_hook("show_in_pager", page.as_hook(page.display_page), 99)
+        shell.events.register("post_execute", _spare_the_screen)
         return shell
 
     def init_display_formatter(self) -> None:
@@ -159,12 +166,12 @@ class Shell(InteractiveShell):
 
     def run(self, code: str) -> tuple[str, BaseException | None]:
         """Returns the file name that the cell's frames have, and its first error."""
-        self.errors, self.code_running, self.compile.latest_names = [], code, []
+        self.errors, self.code_running, Compiler.latest_names = [], code, []
         self.outputs.start_cell()
         result = self.run_cell(code, store_history=True)
         self.outputs.take_printed()
         error = result.error_before_exec or result.error_in_exec or next(iter(self.errors), None)
-        return next(iter(self.compile.latest_names), ""), error
+        return next(iter(Compiler.latest_names), ""), error
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **options: Any) -> None:
         if error := (exc_tuple or sys.exc_info())[1]:
