@@ -35,6 +35,7 @@ def test_points_share_no_state_and_train_as_a_fresh_process_does(project):
             left = [len(seen), hasattr(torch, "mark"), os.environ.get("SLURM_MARK"), torch.get_default_dtype() is torch.float64]
             draws = [random.random(), numpy.random.rand(), torch.rand(1).item(), shared_library.own.random()]
             draws += [shared_library.unseeded.random(), shared_library.unseeded.spawn(1)[0].random()]
+            draws.append(numpy.random.default_rng(shared_library.seeds).random())
             torch.manual_seed(0)
             model = torch.nn.Linear(4, 1)
             optimiser = torch.optim.Adam(model.parameters())
@@ -45,14 +46,16 @@ def test_points_share_no_state_and_train_as_a_fresh_process_does(project):
             return {"left": left, "seeded": shared_library.seeded.random(), "draws": draws, "loss": loss.item(), "imported_by": shared_library.process}
         """,
     )
-    generators = "own, unseeded, seeded = random.Random(), default_rng(), default_rng(0)"
-    imports = "import os, random\nfrom numpy.random import default_rng"
+    generators = (
+        "own, unseeded, seeded, seeds = random.Random(), default_rng(), default_rng(0), SeedSequence()"
+    )
+    imports = "import os, random\nfrom numpy.random import SeedSequence, default_rng"
     installed = library(project, f"{imports}\n{generators}\nprocess = os.getpid()")
     project.build("-j1", env=installed)
     points = values(project)
     assert len({point["imported_by"] for point in points}) == 1
     assert [point["left"] for point in points] == [[0, False, None, False]] * 3
-    assert len({draw for point in points for draw in point["draws"]}) == 18
+    assert len({draw for point in points for draw in point["draws"]}) == 21
     assert len({point["seeded"] for point in points}) == 1
     fresh = [sys.executable, "-Bc", "import m; print(m.measure(0)['loss'])"]
     loss = subprocess.check_output(fresh, cwd=project.root / "measure", env=os.environ | installed)

@@ -11,7 +11,7 @@ import pytest
 
 from measurepress.measuring.running.clock_flow import Flow, name_of
 
-LIBRARY = "import time\ndef fit():\n    return {'fit_time': -time.time() + time.time(), 'score': 1}"
+LIBRARY = "import time\nLOADED = time.time()\ndef fit():\n    return {'fit_time': -time.time() + time.time(), 'score': 1}"
 IMPORTS = "import copy, datetime, logging, os, pathlib, resource, subprocess, sys, time, timeit\n"
 IS_PLAIN = "def is_plain():\n    return 'measurepress_clocks' not in sys.modules\n"
 RETURNED = {
@@ -32,6 +32,7 @@ NOT_RETURNED = {
     "    time.sleep(0.06); v.append(time.time() - t)",
     "logged": "t = time.time()\nfor v in range(50):\n    open(__file__).close()\n    logging.warning(time.time() - t)",
     "library_only": "v = __import__('learner').fit()['score']",
+    "time_as_data": "v = __import__('learner') and {'time': [0, 1]}",
     "in_a_log": "v, t = 1, time.time(); (files / 'log.txt').write_text(str(time.time() - t))",
     "stamp": "v = f'{time.time()} {datetime.datetime.now()}'",
     "long": "t = time.time(); time.sleep(2.1); print(time.time() - t); open(__file__).close(); v = time.time() - t",

@@ -39,14 +39,9 @@ class Generators:
 
     def _find(self, drawn: set[int]) -> None:
         if numpy := sys.modules.get("numpy.random"):
-            kinds = set(numpy.BitGenerator.__subclasses__())
-            self._of_numpy = [
-                each
-                for each in gc.get_objects()
-                if type(each) in kinds
-                and isinstance(entropy := getattr(each._seed_seq, "entropy", None), int)
-                and entropy in drawn
-            ]
+            kinds = {numpy.SeedSequence, *numpy.BitGenerator.__subclasses__()}
+            sources = (each for each in gc.get_objects() if type(each) in kinds)
+            self._of_numpy = [each for each in sources if _entropy_of(each) in drawn]
         if torch := sys.modules.get("torch"):
             self._of_torch = [torch.default_generator]
 
@@ -55,3 +50,8 @@ class Generators:
             generator.seed()
         for bits in self._of_numpy:
             bits.__init__()  # in place, since the generators that use it point into it
+
+
+def _entropy_of(source: Any) -> int | None:
+    entropy = getattr(getattr(source, "_seed_seq", source), "entropy", None)
+    return entropy if isinstance(entropy, int) else None

@@ -72,6 +72,12 @@ def _on_reading(frame: FrameType) -> None:
     _latest[place] = _now(), toll.seconds[0]
 
 
+def _is_importing(frame: FrameType | None) -> bool:
+    while frame and frame.f_globals.get("__name__") != "importlib._bootstrap":
+        frame = frame.f_back
+    return frame is not None
+
+
 class _Clock:
     """Not a function, which would become a method where a class keeps a clock as its attribute."""
 
@@ -89,7 +95,7 @@ class _Clock:
         owner = frame and OWNERS[frame.f_code.co_filename]
         if frame and owner == "own":
             _on_reading(frame)
-        elif owner == "library":
+        elif owner == "library" and not notes.is_noted("clock", "", "library") and not _is_importing(frame):
             notes.note("clock", "", "library")
         return self.__wrapped__(*arguments)
 

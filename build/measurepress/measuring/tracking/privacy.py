@@ -38,7 +38,7 @@ CREDENTIALS_NAME = regex(
     r".*\.(pem|key)|.*(secret|credential|passw).*|(.*[._-])?token(\.txt)?", re.IGNORECASE
 )
 SECRETS_TEXT = regex(
-    r"""(pass(word|wd)?|pwd|secret|token|key)["']?\s*[=:]|://[^/\s:]+:[^/\s]+@""", re.IGNORECASE
+    r"""(pass(word|wd)?|pwd|\bpw|secret|token|key)["']?\s*[=:]|://[^/\s:]+:[^/\s]+@""", re.IGNORECASE
 )
 SECRETS_CODE = regex(  # `sorted(key=len)` is none
     r"""(pass(word|wd)?|pwd|secret|token|_key)["']?\s*[=:]\s*["'\d]|://[^/\s:]+:[^/\s]+@""", re.IGNORECASE
