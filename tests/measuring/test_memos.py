@@ -101,25 +101,37 @@ def test_a_memo_stands_for_code_that_is_loaded_only_to_make_it_and_not_for_later
     assert refused(project.fails("build")) == ["m"]
 
 
-def test_a_checkpoint_that_compiled_code_saves_is_a_memo_without_the_kernel_too(project):
-    code = """
+def test_the_refusal_says_how_to_keep_a_memo_that_the_edit_cannot_affect(project):
+    project.write("measure/slow.py", "def work(): return print('slow work') or 1")
+    project.write("kept/.gitkeep", "")
+    project.script("m", "{'n': n}", START + CACHES["exists"].replace("\n        ", "\n"))
+    project.build()
+    project.edit("measure/m.py", "'n': n", "'n': 2 * n")
+    commands = re.findall(r"'measurepress (.*?)'", project.fails("build"))
+    assert "slow work" not in "".join(project.ok(*command.split()).stdout for command in commands)
+    assert project.value("m") == {"n": 2} and "edited" not in project.ok("status").stdout
+
+
+UNSEEN = {
+    "checkpoint": """
         import ctypes, glob, os
-        from slow import N
         os.makedirs("runs", exist_ok=True)
         if not glob.glob("runs/*.pt"):
             ctypes.CDLL(None).creat(b"runs/%d.pt" % N, 0o600)
         [name] = glob.glob("runs/*.pt")
-        """
-    project.script("m", "{'n': name + open(name).read()}", code)
-    project.write("measure/slow.py", "N = 1")
-    project.build(env={"MEASUREPRESS_WATCH": "0"})
-    project.write("measure/slow.py", "N = 2")
-    assert refused(project.fails("build", env={"MEASUREPRESS_WATCH": "0"})) == ["m"]
+        n = name + open(name).read()
+        """,
+    "HDF5": """
+        import h5py
+        with h5py.File("kept.h5", "a") as kept:
+            n = kept.attrs.setdefault("n", N)
+        """,
+}
 
 
-def test_so_is_an_hdf5_file_that_is_added_to(project):
-    code = "import h5py\nfrom slow import N\nwith h5py.File('kept.h5', 'a') as kept:\n    n = kept.attrs.setdefault('n', N)"
-    project.script("m", "{'n': n}", code)
+@pytest.mark.parametrize("kind", UNSEEN)
+def test_what_compiled_code_saves_is_a_memo_without_the_kernel_too(project, kind):
+    project.script("m", "{'n': n}", "from slow import N" + UNSEEN[kind].replace("\n        ", "\n"))
     project.write("measure/slow.py", "N = 1")
     project.build(env={"MEASUREPRESS_WATCH": "0"})
     project.write("measure/slow.py", "N = 2")

@@ -1,4 +1,8 @@
-"""Once a process has read many files, the kernel need not report each one that the tracer has just noted."""
+"""Spares the kernel's report of each file, once a process has read many.
+
+The tracer has just noted a file that Python opens, so a second report only costs time. `open` is then given
+an opener that passes our marker as `dir_fd`, and the seccomp filter lets calls with that marker through.
+"""
 
 import builtins
 import io
@@ -22,7 +26,7 @@ def on_read(name: object, path: str) -> None:
     global _count, _latest
     _count, _latest = _count + 1, (name, path)
     if _count == MANY and UNHEARD and builtins.open is io.open is _open:
-        builtins.open = io.open = _Open()  # type: ignore[assignment]
+        builtins.open = io.open = _Open()
 
 
 def is_ours(mode: object, flags: int) -> bool:

@@ -23,7 +23,7 @@ def on_glob(pattern: object, recursive: bool, folder: object = None, dir_fd: int
         text = text.replace("**", "*")
     if is_installed(os.path.join(start, text)) or not glob.has_magic(text):
         return
-    top, tail = os.path.normpath(os.path.join(start, text)), []
+    top, tail = os.path.normpath(os.path.join(start, text)), list[str]()
     while glob.has_magic(top.removeprefix(start)):
         top, part = os.path.split(top)
         tail.insert(0, part)

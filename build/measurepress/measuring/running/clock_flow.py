@@ -27,6 +27,8 @@ class _Trail(NamedTuple):
 
 
 class Flow:
+    """It knows variables and functions only by their names, so it finds too many ways rather than too few."""
+
     def __init__(self, trees: Iterable[ast.Module]) -> None:
         self._parent: dict[ast.AST, ast.AST] = {}
         self._uses: dict[str, list[ast.Name | ast.Attribute]] = defaultdict(list)
@@ -40,7 +42,7 @@ class Flow:
 
     def roles(self, reading: ast.AST, output_counts: bool, files_count: bool = False) -> set[Role]:
         """The ways in which a reading gets published. What is printed or saved may count as published too."""
-        ends = {RESULT: True, OUTPUT: output_counts, FILE: files_count}
+        ends: dict[ast.AST, bool] = {RESULT: True, OUTPUT: output_counts, FILE: files_count}
         waiting = [_Trail(reading, "stamp", frozenset())]
         seen = set(waiting)
         while waiting:

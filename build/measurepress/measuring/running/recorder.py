@@ -30,6 +30,8 @@ SALT = "shared/salt"
 
 
 class Recorder:
+    """One for each command that measures. It sees the outcomes one at a time, in the order that they come."""
+
     def __init__(self, measurements: Measurements) -> None:
         self.measurements, self.memory = measurements, measurements.memory
         self.fingerprints = measurements.fingerprints
@@ -46,7 +48,7 @@ class Recorder:
         run, statuses = outcome.run, self.measurements.statuses
         upstream = {f"upstream:{name} {label(job.params)}": each for name, each in job.upstream.items()}
         fresh = [name for name, each in statuses.items() if not each.causes]
-        unknown = [
+        unknown = [  # compiled in a run that nobody watched, and so from unknown code
             subject
             for subject in outcome.inputs.read.keys() - self.writers.keys()
             if COMPILED in subject and outcome.inputs.marks.get(f"file:{subject}") != ABSENT
@@ -58,7 +60,8 @@ class Recorder:
             self._delete(disposable)
             return replace(outcome, run=None, inputs=replace(inputs, changers=dict.fromkeys(disposable, "")))
         if run and outdated:
-            return Outcome(problem=job.script.problem(f"{job.title} would be stale: {_advice(outdated)}"))
+            advice = _advice(job.script, outdated)
+            return Outcome(problem=job.script.problem(f"{job.title} would be stale: {advice}"))
         if not run or inputs.changed:
             return replace(outcome, run=None, inputs=inputs)
         if clashes := [axis for axis, given in job.params.items() if run.value.get(axis, given) != given]:
@@ -76,6 +79,7 @@ class Recorder:
         return Memos(script, self.writers, comparison, upstream, self._data_before)
 
     def _sealed(self, run: Run, inputs: Inputs) -> Run:
+        """The run with the marks that may be committed. The others go into this machine's memory."""
         marks = {key: mark for key, mark in inputs.marks.items() if COMPILED not in key}
         local = {key: mark for key, mark in inputs.local.items() if COMPILED not in key}
         sealed = Veil(self.fingerprints, self.uncommitted).seal(
@@ -123,18 +127,22 @@ class Recorder:
         self.memory.save()
 
 
-def _advice(outdated: dict[str, Outdated]) -> str:
+def _advice(script: Script, outdated: dict[str, Outdated]) -> str:
     first, *others = sorted(outdated)
     (cause, feeder), files, them = outdated[first], first, "them" if others else "it"
     if others:
         files += f" and {len(others)} more such file{'s' * (len(others) > 1)}"
         files += f" in {posixpath.commonpath([name.lstrip('/') for name in outdated]) or '.'}/"
-    remedy = (
-        f"run 'measurepress measure --force {feeder}'"
-        if feeder
-        else f"delete {them} to have that work done again"
-    )
-    return (
+    remedy = f"delete {them} to have that work done again"
+    if feeder:
+        remedy = f"run 'measurepress measure --force {feeder}'"
+    advice = (
         f"it read {files}, which {feeder or 'an earlier run'} wrote, and since then {cause}; "
         f"{remedy}, or list {them} in INPUTS to vouch for {them} as data"
     )
+    if not feeder and cause.endswith(".py changed"):
+        commands = (
+            f"'measurepress accept {script.name}' and then 'measurepress measure --force {script.name}'"
+        )
+        advice += f"; if that edit cannot affect {them}, run {commands}"
+    return advice

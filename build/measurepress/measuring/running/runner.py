@@ -49,11 +49,8 @@ class Runner:
         """The watched run gives the inputs, and this one the values."""
         say("it returns a time or a size, so it runs once more without being watched")
         is_alone = job.script.declared.get("ALONE") is not False
-        python = Python(
-            self.project.root,
-            job.script,
-            (replace(job, threads=self._cores) if is_alone else job).environment,
-        )
+        environment = (replace(job, threads=self._cores) if is_alone else job).environment
+        python = Python(self.project.root, job.script, environment)
         with self._turns.alone() if is_alone else self._turns.together():
             with set_aside(made_by(trace, self.project), work):
                 ending = self.launcher.run_plain(python, work, say)
@@ -62,9 +59,8 @@ class Runner:
     def _watch(self, job: Job, work: Path, say: Say) -> Ending:
         python = Python(self.project.root, job.script, job.environment)
         without_kernel = replace(python, environment=job.environment | {"MEASUREPRESS_WATCH": "0"})
-        ending = self.launcher.run_watched(
-            without_kernel if job.script.name in self._hindered else python, work, say
-        )
+        first = without_kernel if job.script.name in self._hindered else python
+        ending = self.launcher.run_watched(first, work, say)
         if not ending.hindrance:
             return ending
         say(f"{ending.hindrance}, so it starts again with only Python's own reads watched")
@@ -90,14 +86,10 @@ class Runner:
         if problem := self._misconduct(job, trace):
             return Outcome(inputs=inputs, problem=problem)
         if ending.status or not (work / "reply.json").exists():
-            how = (
-                f"was killed by signal {-ending.status}"
-                if ending.status < 0
-                else f"ended with status {ending.status}"
-            )
-            return Outcome(
-                inputs=inputs, problem=job.script.problem(f"{job.title} {how} before it returned a result")
-            )
+            status = ending.status
+            how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
+            problem = job.script.problem(f"{job.title} {how} before it returned a result")
+            return Outcome(inputs=inputs, problem=problem)
         reply = json.loads((work / "reply.json").read_bytes())
         if "error" in reply:
             problem, traceback = describe_failure(job, reply, self.project.root)
@@ -116,22 +108,21 @@ class Runner:
         return Outcome(collect_run(job, work, reply, provenance), inputs)
 
     def _misconduct(self, job: Job, trace: Trace) -> Problem | None:
-        content, is_notebook = os.path.join(self.project.content_dir, ""), job.script.kind == "notebook"
-        for path, touch in trace.touched.items():
-            has_tried = trace.is_written(path) or "vain write" in touch.verbs
-            if path.startswith(content) and has_tried and not os.path.isdir(path):
-                shown = Path(path).relative_to(self.project.root).as_posix()
-                if is_notebook:
-                    if path.endswith((".md", ".qmd", ".ipynb")):
-                        return job.script.problem(
-                            f"{job.title} writes the article {shown}; save it elsewhere"
-                        )
-                    continue
+        """A script may write nothing in content/, and a notebook may write no article."""
+        content = os.path.join(self.project.content_dir, "")
+        for path in (path for path in trace.touched if path.startswith(content)):
+            has_tried = trace.is_written(path) or "vain write" in trace.touched[path].verbs
+            if not has_tried or os.path.isdir(path):
+                continue
+            shown = Path(path).relative_to(self.project.root).as_posix()
+            if job.script.kind != "notebook":
                 return job.script.problem(
                     f"{job.title} writes {shown}, where it would go stale unnoticed; "
                     "return the figure, the image or a Path in `files` from measure(), "
                     f"and show it with a figure block: file: {{{{ {job.script.name}.NAME }}}}"
                 )
+            if path.endswith((".md", ".qmd", ".ipynb")):
+                return job.script.problem(f"{job.title} writes the article {shown}; save it elsewhere")
         return None
 
 

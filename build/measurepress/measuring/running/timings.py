@@ -54,8 +54,8 @@ class Place(NamedTuple):
 class Interval(NamedTuple):
     start: Place
     end: Place
-    is_slowed: bool
-    is_in_child: bool
+    is_slowed: bool  # noticeably, by watching
+    is_in_child: bool  # in another process than the point's own
 
 
 class Watched(NamedTuple):
@@ -71,7 +71,7 @@ def needs_plain_run(run: Watched) -> bool:
     intervals, cells, programs = _read_clocks(run)
     code = _Code({path: _text(path) for path in run.trace.paths("code")} | cells, run)
     is_timed = False
-    for each in intervals:
+    for each in intervals:  # It is published if both its readings are, and not as parts of other intervals.
         starts = code.roles(each.start, each.is_in_child) - {"end"}
         ends = code.roles(each.end, each.is_in_child) - {"start"}
         if starts and ends and each.is_slowed:

@@ -161,7 +161,7 @@ def _uses_of_file(run: Evidence, path: str, touch: Touch, uses: Uses) -> Uses:
 
 
 def _uses_of_folder(run: Evidence, sifting: Sifting, path: str, uses: Uses) -> Uses:
-    kept = {kind: uses[kind] for kind in ("list", "link") if kind in uses}
+    kept: Uses = {kind: uses[kind] for kind in ("list", "link") if kind in uses}
     if path in run.trace.folders_written_in:
         return kept
     if "list" not in uses and uses.keys() & {"exists", "size"}:

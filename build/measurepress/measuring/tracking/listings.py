@@ -23,8 +23,8 @@ class Sifting:
         tops = {root, run.project.content_dir, (root / run.script.path).parent} - {run.project.measure_dir}
         listed = run.listed.intersection(map(str, tops))
         self.suffixes, self.folders = list[str](), set[str]()
-        built = (root / ".cache", root / ".venv", *run.fingerprints.built) if str(root) in listed else ()
-        self._built = tuple(os.path.join(folder, "") for folder in built)
+        ours = (str(root / ".cache"), str(root / ".venv"), *run.fingerprints.built)
+        self._built = tuple(os.path.join(folder, "") for folder in ours if str(root) in listed)
         if not listed:
             return
         inside = (path for path in run.trace.paths("read") if places.is_inside(run.project, path))
