@@ -23,8 +23,8 @@ CELLS = [
     "%%capture caught\nprint('hidden')",
     "caught.stdout",
     "print('before'); display('between'); print('after')",
-    "#| label: fig-line\n#| fig-cap: A line\n#| fig-alt: It rises\nplt.plot([1, 2]);",
-    "plt.bar([1], [2]); plt.show(); print('shown'); plt.imshow([[1, 2]]);",
+    "#| label: fig-line\n#| fig-cap: A line\n#| fig-alt: It rises\nplt.plot([1, 2])\nplt.show()",
+    "plt.bar([1], [2]); plt.savefig('bar.svg'); plt.savefig('bar.pdf'); plt.show(); print('shown'); plt.imshow([[1, 2]]);",
     "#| label: tbl-scores\nframe = pd.DataFrame({'model': ['a', '<b>'], 'score': [0.5, -1.25]})\nframe",
     "display(Markdown('**bold** {{ frame }}'), Math(r'x^2'), HTML('<i onclick=\"x()\">slanted</i>'), JSON({'a': 1}))",
     'SVG(\'<svg xmlns="http://www.w3.org/2000/svg" width="400" height="9"><circle r="4"/></svg>\')',
@@ -82,6 +82,7 @@ def download(project):
 
 def test_the_outputs_are_those_of_nbclient(built, tmp_path, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
     theirs = nbformat.reads(built.read("content/a.ipynb"), 4)
     NotebookClient(theirs).execute()
     expected = [[essence(output) for output in cell.get("outputs", ())] for cell in theirs.cells]
@@ -106,3 +107,14 @@ def test_outputs_are_the_blocks_of_any_article(built):
     assert "<i>slanted</i>" in html
     assert "See Figure 1 and Table 1." in visible_text(html)
     assert json.loads(built.read("measure/results/a.json"))["points"][0]["value"]["variables"] == {}
+
+
+def test_the_same_notebook_gives_the_same_stored_bytes(built, project):
+    def stored(each):
+        files = each.snapshot("measure")
+        return {name: re.sub(rb'"(seconds|checksum)": [^,\n]+', b"", data) for name, data in files.items()}
+
+    project.write("content/a.ipynb", notebook(*CELLS))
+    project.ok("measure")
+    assert stored(project) == stored(built)
+    assert len(stored(built)) >= 5

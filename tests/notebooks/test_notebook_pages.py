@@ -307,3 +307,8 @@ def test_charts_that_were_saved_as_scripts_are_drawn(build, project):
     assert (255, 0, 0) in [colour for _, colour in picture.convert("RGB").getcolors(99_999)]
     assert re.search(r"p\W*257\W*q\W*7", visible_text(html))
     assert '<p class="chart-title">Per 10⁻³ of &lt;s&gt;</p>' in html
+
+
+def test_a_notebook_beside_its_markdown_is_refused_before_it_runs(build, project):
+    project.write("content/a.md", "# A")
+    assert build(notebook("1 / 0")) == "content/a.md:1: this and  would both be a.html; rename one\n"

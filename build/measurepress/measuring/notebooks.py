@@ -26,13 +26,15 @@ def name_of(source: str, taken: Collection[str]) -> str:
     """content/blog/post.ipynb is "blog.post". It keeps its suffix if another measurement has that name."""
     # Readers type it in a command.
     whole = re.sub(r"-*[^\w.-][^\w.]*", "-", source.replace("/", ".")).lstrip("-")
-    stem = whole.rpartition(".")[0]
+    stem = whole.rpartition(".")[0].rstrip("-")
     return whole if stem.casefold() in map(str.casefold, taken) else stem
 
 
 def read_measurement(file: Path, source: str, others: Collection[str], drafts: bool) -> Script | None:
     """None if there is nothing to run. What is wrong with the file is reported with its page."""
     path = f"content/{source}"
+    if file.with_suffix(".md").exists():  # Both would be one page.
+        return None
     try:
         with file.open("rb") as opened:
             notebook = read_notebook(path, opened.read(min(file.stat().st_size, MAX_NOTEBOOK_BYTES) + 1))

@@ -105,7 +105,7 @@ def _failure(
         lines.append(f"  {where}\n    {frame.line}\n")
     summary = " ".join(f"{said['ename']}: {said['evalue']}".split()).removesuffix(":")
     return {
-        "error": f"{summary}; {ALLOWING}",
+        "error": str(error) if isinstance(error, BadResult) else f"{summary}; {ALLOWING}",
         "place": [request["script"], first_lines[name] + (within or 1) - 1],
         "missing": error.name if isinstance(error, ModuleNotFoundError) else None,
         "traceback": "".join(["Traceback (most recent call last):\n", *lines, summary, "\n"])

@@ -21,6 +21,7 @@ sys.path[-1] = notes.HERE  # for the shell, which is imported once the notebook'
 # Libraries read these as they load, which may be in the host.
 os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
 os.environ["PLOTLY_RENDERER"] = "plotly_mimetype"
+os.environ.setdefault("SOURCE_DATE_EPOCH", "0")  # Matplotlib would put the time into each saved PDF and SVG.
 # Others may look for IPython's shell as they load, and the host has none.
 NEEDS_NO_SHELL = re.compile(
     r"(?:import|from) (?:numpy|pandas|matplotlib|seaborn|scipy|sklearn|torch|plotly)\b[\w .]*"
