@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from measurepress.articles.blocks.chart.facets import title_facets
+from measurepress.articles.blocks.chart.plot import Plot
 from measurepress.cli import main
 from measurepress.pipeline import assemble
 from measurepress.project import open_project
@@ -312,3 +314,10 @@ def test_charts_that_were_saved_as_scripts_are_drawn(build, project):
 def test_a_notebook_beside_its_markdown_is_refused_before_it_runs(build, project):
     project.write("content/a.md", "# A")
     assert build(notebook("1 / 0")) == "content/a.md:1: this and  would both be a.html; rename one\n"
+
+
+def test_the_titles_of_subplots_have_room():
+    title = {"text": "Left", "xref": "paper", "x": 0.2, "yref": "paper", "y": 1, "yanchor": "bottom"}
+    layout = {"annotations": [title]}
+    title_facets(Plot("figure", {}, {}), layout)
+    assert layout["margin"]["t"] > 2 * title["font"]["size"]

@@ -88,7 +88,7 @@ def _waiting(node: Node, context: Context) -> Fragment:
 def _code(node: CellCode, context: Context) -> Fragment:
     code = printable(node.text)
     if node.language == "text":
-        return Fragment(f'<pre tabindex="0"><code>{escape(code)}</code></pre>')
+        return Fragment(f'<pre class="raw-cell"><code>{escape(code)}</code></pre>')
     summary = escape(node.summary or context.page.say("Code"))
     return Fragment(
         f'<details class="cell-code"{"" if node.is_folded else " open"}>'

@@ -31,6 +31,8 @@ def facet_grid(plot: Plot) -> tuple[int, int]:
 
 def title_facets(plot: Plot, layout: dict[str, Any]) -> None:
     """Plotly writes "column=value" on one line."""
+    if plot.kind == "figure":
+        _make_room_for_titles(layout)
     if plot.kind == "figure" or not plot.options.keys() & {"facet_col", "facet_row"}:
         return
     most_lines = {"t": 0, "r": 0}
@@ -50,6 +52,14 @@ def title_facets(plot: Plot, layout: dict[str, Any]) -> None:
         margin.setdefault("r", 4 + 16 * most_lines["r"])
     for name in [name for name in layout if name.startswith("xaxis")]:
         layout[name].setdefault("minorloglabels", "none")
+
+
+def _make_room_for_titles(layout: dict[str, Any]) -> None:
+    """Those of `make_subplots` are annotations above the plot, where our theme has no margin."""
+    for title in layout.get("annotations", []):
+        if (title.get("yref"), title.get("y"), title.get("yanchor")) == ("paper", 1, "bottom"):
+            layout.setdefault("margin", {}).setdefault("t", 30)
+            title["font"] = title.get("font", {}) | {"size": 12}
 
 
 def _count(plot: Plot, key: str) -> int:
