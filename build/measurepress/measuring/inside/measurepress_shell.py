@@ -1,4 +1,5 @@
 """IPython as Jupyter's kernel sets it up, but in this process, which spares starting a kernel."""
+# mypy: allow-untyped-calls
 
 import os
 import re
