@@ -215,3 +215,11 @@ def test_many_series_and_long_ids_are_told_apart(editor):
     series, bars = drawn(editor, (many, BAR + "color: run"), (ids, BAR))
     assert len({trace["marker"]["color"] for trace in series["data"]}) == 20
     assert bars["data"][0]["x"] == ["9,007,199,254,740,993", "9,007,199,254,740,994"]
+
+
+def test_digits_may_touch_in_a_name_but_not_in_words(editor):
+    editor.project.script("m", "{'rows': [{'x': 1, 'top05': 2}]}")
+    chart = "```chart\nkind: bar\ndata: m.rows\nx: x\ny: top0{{ 5 }}\n%s\n```"
+    assert "top05" in editor.text(chart % "")
+    for words in ("title: At 2{{ 41.5 }}", "labels: {x: 'At 2{{ 41.5 }}'}"):
+        assert "2 and 41.5 would read as one number" in editor.errors(chart % words)

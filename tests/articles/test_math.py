@@ -177,7 +177,7 @@ def test_nor_does_it_in_prose():
     assert problems("{{ 4 }}{{ 1.5 }}") == f"1: 4 and 1.5 would read as one number, 41.5; {advice}"
     assert problems("{{ 4 }}0").startswith("1: 4 and 0 would")
     unseen = ["**2**A", "2<!-- -->A", "<b>2</b>A", "[2](#a)A", "2[A]{check='true'}", "&#50;A", "*{{ 2 }}*A"]
-    for joined in (*unseen, "---\ntitle: 2A\n---", "| a |\n|-|\n| 2**A** |"):
+    for joined in (*unseen, "<svg><text>At 2A</text></svg>", "---\ntitle: 2A\n---", "| a |\n|-|\n| 2**A** |"):
         assert "2 and 41.5 would read as one" in problems(joined.replace("A", "{{ 41.5 }}"))
     assert not problems("2<sup>{{ 4 }}</sup>, `2`{{ 4 }}, 2<br>{{ 4 }}, $x = {{ 4 }}.$")
     for joined in ("$0.{{ 5 }}$", "${{ 4 }}.5$", "${{ 4 }}.{{ 5 }}$"):

@@ -1,14 +1,12 @@
 """`{{ expression }}`: a value, written out."""
 
 from html import escape
-from itertools import pairwise
 
 from measurepress.articles.block import Block, Fragment
 from measurepress.articles.context import Context
-from measurepress.articles.mistakes import Mistake
 from measurepress.articles.syntax.nodes import Value
-from measurepress.articles.values.scope import Needs, State
-from measurepress.articles.values.wording import as_data, show
+from measurepress.articles.values.scope import Needs
+from measurepress.articles.values.wording import as_data, refuse_merging, show
 from measurepress.patterns import regex
 
 PLAIN = regex(r"\|\s*plain\b")
@@ -28,19 +26,12 @@ def render(node: Value, context: Context) -> Fragment:
 
 
 def _refuse_merging(node: Value, context: Context) -> None:
-    """2{{ rate }} would read 241.5, which nobody measured."""
     scope = context.scope
     sources = [each for each in (node.before, node.source, node.after) if each]
-
-    def check(state: State) -> None:
-        for left, right in pairwise(show(scope.evaluate(source, state), source) for source in sources):
-            if left[-1:].isdecimal() and right[:1].isdecimal():
-                raise Mistake(
-                    f"{left} and {right} would read as one number, {left}{right}; put a space or a sign"
-                    " between them, or join them on purpose, as in {{ a ~ b }}"
-                )
-
-    context.in_each_state(Needs().plus(*map(scope.needs, sources)), check)
+    context.in_each_state(
+        Needs().plus(*map(scope.needs, sources)),
+        lambda state: refuse_merging(show(scope.evaluate(source, state), source) for source in sources),
+    )
 
 
 def is_underlined(source: str, needs: Needs) -> bool:

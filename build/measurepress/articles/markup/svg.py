@@ -25,6 +25,7 @@ from measurepress.articles.markup.svg_theme import follows_theme
 from measurepress.articles.mistakes import Mistake, on_line
 from measurepress.articles.placeholders import MARKS, PLACEHOLDER, fill_placeholders, placeholder
 from measurepress.articles.syntax.spans import VALUE
+from measurepress.articles.values.wording import refuse_merging
 from measurepress.files import digest
 from measurepress.patterns import regex
 
@@ -55,6 +56,12 @@ class Drawing(NamedTuple):
         for hole, text in zip(self.holes, texts, strict=True):
             if hole.place in UNSAFE_VALUE and UNSAFE_VALUE[hole.place].search(text):
                 raise Mistake(f"'{text[:60]}' cannot stand in a drawing's {hole.place}", hole.line)
+        pieces = PLACEHOLDER.split(self.markup)
+        for at in range(1, len(pieces), 2):
+            hole, pieces[at] = self.holes[int(pieces[at])], texts[int(pieces[at])]
+            if hole.place == "text":
+                with on_line(hole.line):
+                    refuse_merging([pieces[at - 1] or pieces[at - 2], *pieces[at : at + 2]])
         return fill_placeholders(self.markup, [escape(text) for text in texts])
 
 

@@ -1,7 +1,7 @@
 """The names that an expression can use, and what each depends on."""
 
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from measurepress.articles.values.evaluation import Evaluation, Shared
 from measurepress.articles.values.expressions import parse_expression
 from measurepress.articles.values.options import Options, followed, require_options
 from measurepress.articles.values.runs import Moments
-from measurepress.articles.values.wording import as_typed, phrase
+from measurepress.articles.values.wording import as_data, as_typed, phrase
 from measurepress.articles.variables import Variables
 from measurepress.measuring.results import Result
 from measurepress.patterns import regex
@@ -154,9 +154,12 @@ class Scope:
         if whole := VALUE.fullmatch(structure):
             return self.evaluate(whole[1].strip(), state)
         values = {source: self.evaluate(source.strip(), state) for source in VALUE.findall(structure)}
-        return phrase(
-            lambda write: VALUE.sub(lambda match: write(values[match[1]], match[1].strip()), structure)
-        )
+
+        def pieces(write: Callable[..., str]) -> list[str]:
+            parts = enumerate(VALUE.split(structure))
+            return [write(values[part], part.strip()) if index % 2 else part for index, part in parts]
+
+        return phrase(lambda write: "".join(pieces(write)), pieces(as_data))
 
     def describe(self, state: State, controls: Sequence[int]) -> str:
         return ", ".join(f"{self.controls[i].name} is {self.controls[i].words[state[i]]}" for i in controls)

@@ -1,9 +1,10 @@
 """How a value is written on a page, and what it is called in a message."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any, Self
 
 from measurepress.articles.mistakes import Mistake
@@ -19,6 +20,7 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 CONTROL = regex(f"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff{MARKS}]")
 FIGURE = regex(r"\W{0,3}\d[\d.,\s]*+(?:±[\d.\s]++)?\D{0,3}")
 SIGN = regex(r"(?<![eE])-")  # 1e-5 is a programmer's spelling, and keeps its hyphen
+NOT_NUMERAL = regex(r"[^\d.,]")
 SMALLEST_PLAIN, LARGEST_PLAIN = Decimal("1e-4"), Decimal("1e15")
 DEFAULT_DIGITS = 3
 # The project's wording of yes, no and the units. It is set while an article is read.
@@ -41,9 +43,10 @@ class InUnits(Worded):
 
 
 class Phrase(str):
-    """Text made with a negative number. As a key or a file's name it has a hyphen, and on a page a minus."""
+    """Text made of values. As a key or a file's name it has a hyphen, and on a page a minus."""
 
     text: str
+    merged: tuple[str, ...] = ()  # two numbers that touch, as they may in a file's name but not on a page
 
 
 def as_typed(text: str) -> Worded:
@@ -86,6 +89,7 @@ def briefly(value: Any) -> str:
 def show(value: Any, source: str = "this") -> str:
     """For readers, who get a true minus."""
     if isinstance(value, Phrase):
+        refuse_merging(value.merged)
         return as_data(value.text)
     if isinstance(value, bool):
         say = WORDS.get()
@@ -94,18 +98,37 @@ def show(value: Any, source: str = "this") -> str:
     return text if isinstance(value, str) else with_minus(text)
 
 
+def _merged(texts: Iterable[str]) -> tuple[str, ...]:
+    pairs = pairwise(filter(None, texts))
+    return next(((a, b) for a, b in pairs if a[-1].isdecimal() and b[0].isdecimal()), ())
+
+
+def refuse_merging(texts: Iterable[str]) -> None:
+    """Of texts that stand side by side. 2{{ rate }} would read 241.5, which nobody measured."""
+    if pair := _merged(texts):
+        left, right = NOT_NUMERAL.split(pair[0])[-1], NOT_NUMERAL.split(pair[1])[0]
+        raise Mistake(
+            f"{left} and {right} would read as one number, {left}{right}; put a space or a sign"
+            " between them, or join them on purpose, as in {{ a ~ b }}"
+        )
+
+
 def with_minus(numeral: str) -> str:
     return SIGN.sub("−", numeral) if "-" in numeral else numeral
 
 
-def phrase(build: Callable[[Callable[..., str]], str]) -> str:
-    """Text made of values, whose use is not known yet. `build` writes them with the function that it gets."""
+def phrase(build: Callable[[Callable[..., str]], str], pieces: Iterable[str] = ()) -> str:
+    """Text made of values, whose use is not known yet. `build` writes them with the function that it gets.
+
+    `pieces` are its parts, if they were not joined on purpose.
+    """
     data = build(as_data)
     text = build(show) if "-" in data or WORDS.get().replaced else data
-    if text == data:
+    merged = _merged(pieces)
+    if text == data and not merged:
         return data
     both = Phrase(data)
-    both.text = text
+    both.text, both.merged = text, merged
     return both
 
 
