@@ -1,5 +1,6 @@
 import os
 import shutil
+from unittest import mock
 
 import pytest
 
@@ -13,6 +14,13 @@ os.environ["BROWSER_PATH"] = os.devnull + "/no-chrome"
 def own_memory(tmp_path_factory):
     """What a machine remembers of its runs goes to a scratch folder, and not to the user's."""
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
+@pytest.fixture(autouse=True)
+def own_environment():
+    """Importing OpenCV sets LD_LIBRARY_PATH, which would cost every later test its warm start."""
+    with mock.patch.dict(os.environ):
+        yield
 
 
 @pytest.fixture

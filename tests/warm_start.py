@@ -50,11 +50,15 @@ def _server():
 
 
 def _serve(requests):
+    import plotly.express as px
+
     import measurepress
 
     for module in pkgutil.walk_packages(measurepress.__path__, "measurepress."):
         if module.name.rpartition(".")[2] not in LEFT_COLD:
             importlib.import_module(module.name)
+    for draw in (px.bar, px.line, px.scatter):  # Plotly loads hundreds of modules with its first chart
+        draw({"x": [0], "name": ["a"]}, x="x", y="x", color="name")
     gc.freeze()
     while True:
         request, descriptors, _, _ = socket.recv_fds(requests, 1 << 20, 3)

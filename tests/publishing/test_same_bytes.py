@@ -7,7 +7,6 @@ import time
 
 import pytest
 
-from cold_build import build_in_a_new_process
 from measurepress.cli import main
 
 NAMES = ["a", "b", "index", "sub/c", "sub/deep/é d", "404"]
@@ -79,7 +78,8 @@ def test_incremental_equals_cold_after_random_changes(project, tmp_path, capsys,
         before = project.snapshot()
         outcome = main([], project.root), capsys.readouterr().err
         cold = project.clone(tmp_path / f"cold{step}")
-        assert build_in_a_new_process(cold) == outcome
+        done = cold.run("--no-measure")  # in a process of its own, which no earlier build can help
+        assert (done.returncode, done.stderr) == outcome
         assert project.snapshot() == (before if outcome[0] else cold.snapshot())
         successes += not outcome[0]
         if outcome[0] and rng.random() < 0.7:
