@@ -4,7 +4,7 @@ TORCH := torch==2.13.0
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 APT_INSTALL := [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] && apt-get update -qq && apt-get install -y -qq
 
-.PHONY: site reproduce test test-firefox test-paper test-windows lint benchmark
+.PHONY: site reproduce test test-long test-firefox test-paper test-windows lint benchmark
 
 # Fresh results need neither torch nor transformers, so those are installed only when a result is stale.
 site: .venv/can-build
@@ -20,9 +20,11 @@ endif
 reproduce: .venv/has-measure
 	$(BIN)/python build.py reproduce $(NAMES)
 
-test: .venv/has-test chromium strace
-	$(BIN)/python -m compileall -q build  # or, where Python may not write bytecode, each test would compile it
-	$(BIN)/pytest -q -n auto
+test: bytecode chromium
+	$(BIN)/pytest -q -n auto --dist worksteal -m 'not long'
+
+test-long: bytecode strace
+	$(BIN)/pytest -q -n auto --dist worksteal -m long
 
 test-firefox: .venv/has-firefox firefox
 	$(BIN)/pytest -q tests/firefox
@@ -59,6 +61,11 @@ endif
 .venv/has-%: pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/pip install -q $(TORCH) -e '.[stills,$*]'
 	touch $@
+
+# Where Python may not write bytecode, each test would otherwise compile the package.
+.PHONY: bytecode
+bytecode: .venv/has-test
+	$(BIN)/python -m compileall -q build
 
 # The system's own browser if there is one or we may install it; otherwise Playwright's.
 .PHONY: chromium

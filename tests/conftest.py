@@ -4,7 +4,7 @@ from unittest import mock
 
 import pytest
 
-from workspace import Workspace
+from workspace import Workspace, our_site
 
 # Starting Chrome for every small chart would be slow. Tests of stills ask for it with `with_chrome`.
 os.environ["BROWSER_PATH"] = os.devnull + "/no-chrome"
@@ -26,6 +26,13 @@ def own_environment():
 @pytest.fixture
 def project(tmp_path):
     return Workspace(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def ours(tmp_path_factory):
+    project = our_site(tmp_path_factory.mktemp("ours"))
+    assert "no still" not in project.ok("build", "--no-measure").stdout
+    return project
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from browsing import host
-from workspace import our_site
 
 expect.set_options(timeout=20_000)
 # Chromium would otherwise start a hidden page of its own interface for each context, at a second of CPU each.
@@ -45,13 +44,6 @@ def visit(browser):
     for context in contexts:
         context.close()
     assert faults == []
-
-
-@pytest.fixture(scope="session")
-def ours(tmp_path_factory):
-    project = our_site(tmp_path_factory.mktemp("ours"))
-    assert "no still" not in project.ok("build", "--no-measure").stdout
-    return project
 
 
 @pytest.fixture(scope="session")

@@ -3,9 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from workspace import REPOSITORY, Workspace
 
 
+@pytest.mark.long
 def test_the_wheel_builds_a_new_project_in_a_clean_environment(tmp_path):
     def run(*command, cwd=tmp_path):
         done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)

@@ -82,9 +82,8 @@ def test_one_more_seed_leaves_the_trained_models_fresh(site):
     )
 
 
-def test_the_second_article_meets_its_brief(site):
-    site.build("--no-measure")
-    html = site.read("site/position-schemes.html")
+def test_the_second_article_meets_its_brief(ours):
+    html = ours.read("site/position-schemes.html")
     assert html.count("<h2 id=") == 8 and html.count('<li id="ref:') >= 12
     assert html.count('class="explorable"') >= 3 and html.count('class="claim"') >= 12
-    assert sum(map(len, site.snapshot("measure/results").values())) < 3_000_000
+    assert sum(map(len, ours.snapshot("measure/results").values())) < 3_000_000

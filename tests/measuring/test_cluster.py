@@ -12,6 +12,8 @@ import pytest
 
 from workspace import wait_until
 
+pytestmark = pytest.mark.long
+
 TRAIN = """
 import os, socket, time
 import helper

@@ -12,6 +12,8 @@ import pytest
 
 from workspace import Workspace
 
+pytestmark = pytest.mark.long
+
 WAYS = {  # by the imports that they need. Each reads 1 from the folder `d`, which is its own
     "import pandas, pyarrow.csv, pyarrow.dataset, pyarrow.feather, pyarrow.parquet": [
         "pandas.read_parquet(f'{d}/t.parquet').x.sum()",

@@ -155,5 +155,6 @@ def test_a_stopped_build_leaves_no_process_and_keeps_finished_points(project, tm
     assert project.build() == ["m (k=3)"]
 
 
+@pytest.mark.long
 def test_kills_at_random_moments_lose_nothing(tmp_path):
     assert soak(tmp_path, kills=12, seed=0)["kills"] == 12

@@ -67,6 +67,7 @@ CHANGES = [
 ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(4))
 def test_incremental_equals_cold_after_random_changes(project, tmp_path, capsys, seed):
     rng, successes = random.Random(seed), 0
