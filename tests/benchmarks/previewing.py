@@ -1,5 +1,7 @@
 """From a save until the server gives the new page: our preview beside `hugo server`, on 1,000 articles."""
 
+import os
+import signal
 import socket
 import subprocess
 import time
@@ -42,11 +44,12 @@ def run(folder):
 def serving(command, folder):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with subprocess.Popen([*command, "--port", str(port)], cwd=folder, stdout=subprocess.DEVNULL) as server:
+    apart = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "start_new_session": True}
+    with subprocess.Popen([*command, "--port", str(port)], cwd=folder, **apart) as server:
         try:
             yield f"http://127.0.0.1:{port}/"
         finally:
-            server.terminate()
+            os.killpg(server.pid, signal.SIGTERM)  # Quarto's command only starts its server
 
 
 def time_save(project, address, number):
