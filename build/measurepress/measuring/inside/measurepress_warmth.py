@@ -6,6 +6,7 @@ import json
 import os
 import re
 import sys
+import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -35,6 +36,7 @@ class Warmth:
         with self._generators.listening():
             for statement in self._imports:
                 exec(compile(statement, __file__, "exec"), {})
+        _leave_operators_registered()
 
     def reseed(self) -> None:
         self._generators.reseed()
@@ -83,6 +85,13 @@ class Warmth:
         if uses_torch and b"optim" in code and b"environ" not in code:
             imports.append("import torch._dynamo")  # the first optimiser does, and it takes as long as torch
         return list(dict.fromkeys(imports))
+
+
+def _leave_operators_registered() -> None:
+    """At exit torch takes its operators back one by one, which can take as long as a small point."""
+    for finalizer, details in list(weakref.finalize._registry.items()):  # type: ignore[attr-defined]
+        if getattr(details.func, "__module__", "") == "torch.library":
+            finalizer.atexit = False
 
 
 def is_safe_to_fork() -> bool:
