@@ -56,7 +56,8 @@ def run(folder):
     project = our_site(folder)
     project.edit("pyproject.toml", "[tool.measurepress]\n", "[tool.measurepress]\nsearch = true\n")
     project.build("--no-measure")
-    names = sorted(file.with_suffix(".html").name for file in (folder / "content").glob("*.md"))
+    sources = (file for file in (folder / "content").iterdir() if file.suffix in (".md", ".ipynb"))
+    names = sorted(file.with_suffix(".html").name for file in sources)
     with host(project.root / "site", policy="") as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
