@@ -5,18 +5,19 @@ This only decides whether a run is timed again without watching. A reading that 
 """
 
 import ast
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from measurepress.patterns import regex
+
 Role = Literal["start", "end", "compared", "stamp"]  # in `end - start`, in a comparison, or as it was read
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 FILLING = {"append", "appendleft", "extend", "add", "update", "insert", "setdefault"}
-LOGGING = re.compile(
+LOGGING = regex(
     r"print|(?<![a-z])log(?!log)|debug|info|warn|error|echo|show|display|progress|postfix|desc|scalar|sleep"
 )
-SAVING = re.compile(r"write|save|dump|^to_")
+SAVING = regex(r"write|save|dump|^to_")
 RESULT, OUTPUT, FILE = ast.Pass(), ast.Pass(), ast.Pass()  # where a trail can end
 
 

@@ -51,10 +51,8 @@ class Writers(dict[str, Written]):
         """Takes in what a run with these marks wrote."""
         files = {}
         for subject, output in inputs.written.items():
-            earlier, is_replaced = (
-                self.get(subject),
-                output.maker != "addition" and subject not in inputs.read,
-            )
+            earlier = self.get(subject)
+            is_replaced = output.maker != "addition" and subject not in inputs.read
             if not earlier or is_replaced:
                 files[subject] = output
             elif earlier.output.content != output.content:  # it was carried on, and stays what it was
