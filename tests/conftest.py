@@ -4,10 +4,12 @@ from unittest import mock
 
 import pytest
 
+from warm_server import compile_templates_once
 from workspace import Workspace, our_site
 
 # Starting Chrome for every small chart would be slow. Tests of stills ask for it with `with_chrome`.
 os.environ["BROWSER_PATH"] = os.devnull + "/no-chrome"
+compile_templates_once()
 
 
 @pytest.fixture(scope="session", autouse=True)

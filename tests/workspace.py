@@ -5,10 +5,12 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import warm_start
@@ -31,11 +33,12 @@ class Workspace:
     def read(self, path):
         return (self.root / path).read_text(encoding="utf-8")
 
-    def run(self, *arguments, env=None, **options):
+    def run(self, *arguments, env=None, limits=(), **options):
         """Any option of subprocess.run, such as `check=False`, gives the command a new Python."""
         environment = {**os.environ, **(env or {})}
         if not options and warm_start.can_run(environment):
-            return warm_start.run(arguments, self.root, environment, timeout=300)
+            return warm_start.run(arguments, self.root, environment, limits)
+        assert not limits, "only a fork takes them"
         return subprocess.run(
             [*COMMAND, *arguments],
             cwd=self.root,
@@ -64,6 +67,23 @@ class Workspace:
     def start(self, *arguments, **options):
         output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
         return subprocess.Popen([*COMMAND, *arguments], cwd=self.root, **output, **options)
+
+    @contextmanager
+    def preview(self, *arguments):
+        """Gives the address of a preview, which must end with no traceback of ours and no site."""
+        output, far_end = os.pipe()
+        command = ["preview", "--port", "0", *arguments]
+        server = warm_start.Fork(command, self.root, dict(os.environ), [far_end, far_end])
+        os.close(far_end)
+        with open(output, encoding="utf-8") as lines:
+            try:
+                yield next(found[0] for line in lines if (found := re.search(r"http://127.0.0.1:\d+/", line)))
+            finally:
+                os.kill(server.pid, signal.SIGTERM)
+                printed = lines.read()
+        assert server.wait() == 0
+        assert ("preview/" if "--measure" in arguments else "Traceback") not in printed
+        assert not (self.root / "site").exists()
 
     def build(self, *arguments, **options):
         """Builds, and returns the measurements that ran, once for each point."""

@@ -1,7 +1,6 @@
 """Figures, tokens, listings and widgets, as a reader meets them: from a host with the policy, and from disk."""
 
 import io
-import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -284,9 +283,7 @@ def test_an_error_in_a_widgets_own_handler_is_traced_to_it(visit, hosted):
 def test_the_preview_reloads_a_widget_when_its_script_is_saved(project, visit):
     project.write("content/a.md", "# A\n\n```widget\nscript: w.js\n```\n")
     project.write("content/w.js", "function mount(element) { element.append('first'); }")
-    server = project.start("preview", "--port", "0")
-    try:
-        address = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+:\d+/", line)))
+    with project.preview() as address:
         page = visit(f"{address}a.html", allowed=("thrid", "Unexpected"))
         expect(page.locator(".stage")).to_have_text("first")
         project.edit("content/w.js", "first", "second")
@@ -296,9 +293,6 @@ def test_the_preview_reloads_a_widget_when_its_script_is_saved(project, visit):
         project.write("content/w.js", "function mount(element) {\n  let = = 1;\n}")
         expect(page.locator(".failure")).to_contain_text("content/w.js:2: Unexpected token '='")
         page.close()
-    finally:
-        server.terminate()
-        server.communicate()
 
 
 def test_without_javascript_each_block_shows_its_opening_state(visit, hosted):

@@ -1,5 +1,4 @@
 import http.client
-import re
 import shutil
 
 import pytest
@@ -22,11 +21,8 @@ def preview(project):
     project.write("content/b.md", "---\ndraft: true\n---\n# Unfinished")
     project.write("content/unlinked.txt", "private")
     project.ok("measure")
-    server = project.start("preview", "--port", "0")
-    yield next(found[0] for line in server.stdout if (found := re.search(r"http://127.0.0.1:\d+/", line)))
-    server.terminate()
-    assert "Traceback" not in server.communicate()[0]
-    assert not (project.root / "site").exists()
+    with project.preview() as address:
+        yield address
 
 
 def test_a_save_a_typo_and_its_fix(project, preview, visit):

@@ -28,11 +28,8 @@ def preview(project):
     project.script("m", "{'n': 21}")
     project.write("content/a.md", "# A\n\nIt is {{ m.n }} today.")
     project.write("content/b.md", "# B\n\nNo numbers.")
-    server = project.start("preview", "--measure", "--port", "0")
-    yield next(found[0] for line in server.stdout if (found := re.search(r"http://127.0.0.1:\d+/", line)))
-    server.terminate()
-    assert "preview/" not in server.communicate()[0]  # as in a traceback of our own
-    assert not (project.root / "site").exists()
+    with project.preview("--measure") as address:
+        yield address
 
 
 def test_a_save_is_measured_and_stored_and_a_failure_shows_where_it_matters(

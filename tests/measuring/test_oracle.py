@@ -1,12 +1,14 @@
 """strace, which shares no code with our tracking, says which files each way of reading data opens."""
 
 import json
+import os
 import re
 import shutil
 import sqlite3
 import subprocess
 import sys
 from collections import defaultdict
+from unittest import mock
 
 import pytest
 
@@ -102,7 +104,8 @@ def write_data(root, folder):
 def readers(tmp_path_factory):
     """The project, and the files in it that strace saw each point open."""
     project = Workspace(tmp_path_factory.mktemp("readers"))
-    write_data(project.root, "data")
+    with mock.patch.dict(os.environ):  # importing OpenCV sets LD_LIBRARY_PATH
+        write_data(project.root, "data")
     for group, (imports, ways) in enumerate(WAYS.items()):
         before = f"import json, os\n{imports}\nSWEEP = {{'way': {list(range(len(ways)))}}}\n"
         before += "ROOT = os.path.dirname(os.path.dirname(__file__))\n"

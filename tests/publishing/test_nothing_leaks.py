@@ -135,10 +135,13 @@ def test_a_measured_string_stays_text_everywhere(project):
     assert entry.find("{*}title").text == entry.find("{*}summary").text == NASTY
 
 
+# CPU time rather than a stopwatch, so that a busy machine cannot fail the test.
+LIMITS = [(resource.RLIMIT_AS, 900_000_000), (resource.RLIMIT_CPU, 2)]
+
+
 def within_limits():
-    """CPU time rather than a stopwatch, so that a busy machine cannot fail the test."""
-    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-    resource.setrlimit(resource.RLIMIT_CPU, (2, 2))
+    for kind, limit in LIMITS:
+        resource.setrlimit(kind, (limit, limit))
 
 
 ALIASES = "\n".join(f"  a{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]" for i in range(12))
@@ -174,7 +177,7 @@ OVER_A_LIMIT = {
 def test_an_article_over_a_limit_is_refused_quickly(project, case):
     article, message = OVER_A_LIMIT[case]
     project.write("content/a.md", article)
-    errors = project.fails(preexec_fn=within_limits)
+    errors = project.fails(limits=LIMITS)
     assert errors.startswith("content/a.md:") and message in errors
 
 
