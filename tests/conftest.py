@@ -3,12 +3,15 @@ import shutil
 from unittest import mock
 
 import pytest
+from filelock import FileLock
 
 from warm_server import compile_templates_once
 from workspace import Workspace, our_site
 
 # Starting Chrome for every small chart would be slow. Tests of stills ask for it with `with_chrome`.
 os.environ["BROWSER_PATH"] = os.devnull + "/no-chrome"
+# Idle threads of torch and NumPy would otherwise spin, on the cores that the other workers need.
+os.environ.update(OMP_WAIT_POLICY="passive", OPENBLAS_THREAD_TIMEOUT="4")
 compile_templates_once()
 
 
@@ -32,9 +35,15 @@ def project(tmp_path):
 
 @pytest.fixture(scope="session")
 def ours(tmp_path_factory):
-    project = our_site(tmp_path_factory.mktemp("ours"))
-    assert "no still" not in project.ok("build", "--no-measure").stdout
-    return project
+    """Our own site, which the first worker to ask builds for all. No test may change it."""
+    own = tmp_path_factory.getbasetemp()
+    root = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "ours"
+    with FileLock(root.with_suffix(".lock")):
+        if not root.exists():
+            built = our_site(tmp_path_factory.mktemp("building"))
+            assert "no still" not in built.ok("build", "--no-measure").stdout
+            built.root.rename(root)
+    return Workspace(root)
 
 
 @pytest.fixture(scope="session")
@@ -50,5 +59,11 @@ def chromium_path():
 
 
 @pytest.fixture(scope="session")
-def with_chrome(chromium_path):
-    return {"BROWSER_PATH": chromium_path}
+def shell_path(chromium_path):
+    """Chromium without its windows and toolbars, where it is installed, opens a page in half the time."""
+    return os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or chromium_path
+
+
+@pytest.fixture(scope="session")
+def with_chrome(shell_path):
+    return {"BROWSER_PATH": shell_path}

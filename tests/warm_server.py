@@ -92,6 +92,7 @@ def run_command(arguments, cwd, environment, limits, streams):
     for number, descriptor in enumerate([os.open(os.devnull, os.O_RDONLY), *streams]):
         os.dup2(descriptor, number)
         os.close(descriptor)
+    sys.stdout, sys.stderr = (open(number, "w", closefd=False) for number in (1, 2))  # noqa: SIM115
     for kind, limit in limits:
         if kind == resource.RLIMIT_AS:  # what the server has loaded is not the command's doing
             limit += int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()

@@ -11,10 +11,22 @@ UNUSED = (
 LEAN = ["--disable-gpu", f"--disable-features={UNUSED}"]
 
 
-@pytest.fixture(scope="module")
-def browser(chromium_path):
+@pytest.fixture(scope="package")
+def launch():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path, args=LEAN)
+        yield lambda path: playwright.chromium.launch(executable_path=path, args=LEAN)
+
+
+@pytest.fixture(scope="package")
+def browser(launch, shell_path):
+    return launch(shell_path)
+
+
+def move_from_under_the_mouse(page):
+    """The shell has a mouse at rest in the screen's corner, which would end what a tap hovers over."""
+    session = page.context.new_cdp_session(page)
+    window = session.send("Browser.getWindowForTarget")["windowId"]
+    session.send("Browser.setWindowBounds", {"windowId": window, "bounds": {"left": 100, "top": 100}})
 
 
 @pytest.fixture
@@ -35,6 +47,8 @@ def visit(browser):
         page.on("console", lambda m: m.type == "error" and note(m.text))
         page.on("pageerror", lambda error: note(str(error)))
         page.on("request", lambda request: request.url.startswith(home) or faults.append(request.url))
+        if options.get("has_touch"):
+            move_from_under_the_mouse(page)
         if before:
             before(page)
         page.goto(address)

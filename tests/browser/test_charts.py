@@ -98,7 +98,7 @@ def page(shared):
 def alive(page, name):
     plot = page.locator(f"#{name} .plot")
     plot.focus()
-    expect(plot.locator(".live")).to_be_visible()
+    plot.locator(".live").wait_for()
     plot.blur()
     plot.evaluate("plot => plot.scrollIntoView({block: 'center'})")
     return plot
@@ -170,7 +170,7 @@ def test_a_view_without_a_still_fetches_plotly_and_tries_again_after_a_failure(v
     expect(plot.locator("img")).to_be_visible()
     page.unroute_all()
     plot.hover()
-    expect(plot.locator(".live")).to_be_visible()
+    plot.locator(".live").wait_for()
     slider.fill("20")
     page.wait_for_function(
         "live => live.layout.shapes[0].x0 === 2000", arg=plot.locator(".live").element_handle()
@@ -350,7 +350,7 @@ def test_a_revealed_chart_is_whole_on_paper_and_without_scripts(visit, site):
 
 def test_print_shows_each_chart_whole_in_the_state_of_the_address(visit, site):
     page = visit(site + "print.html?size=2&upto=3&edge=20")
-    expect(page.locator("#many .live")).to_be_visible()
+    page.locator("#many .live").wait_for()
     alive(page, "sized")
     expect(page.locator("#revealed .plot")).to_have_class("plot")
     sheets = printed(page, "2-4")

@@ -83,6 +83,13 @@ def address(tmp_path_factory):
         yield address + "a.html"
 
 
+@pytest.fixture(scope="module")
+def browser(launch, chromium_path):
+    """The whole of Chromium, since its shell gives pages and images different fonts."""
+    with launch(chromium_path) as whole:
+        yield whole
+
+
 def pictures(page):
     """Each file as a figure and as an image, cut from one screenshot of the page."""
     page.add_style_tag(content=".picture, .flow p { height: 200px; margin: 0 } figcaption { display: none }")

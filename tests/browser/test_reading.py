@@ -29,7 +29,7 @@ def test_live_charts_take_the_stills_place_with_no_overflow_or_axe_violation(vis
     plots = page.locator(".plot")
     for plot in plots.all():
         plot.focus()
-        expect(plot.locator(".live")).to_be_visible()
+        plot.locator(".live").wait_for()
     assert sum("plotly" in url for url in requests) == (name in ARTICLES)
     for width, scheme in LOOKS:
         page.set_viewport_size({"width": width, "height": 800})

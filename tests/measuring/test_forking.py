@@ -23,7 +23,7 @@ def library(project, code):
 
 
 def test_points_share_no_state_and_train_as_a_fresh_process_does(project):
-    project.write("measure/helper.py", "import torch\nseen = []")
+    project.write("measure/helper.py", "import torch, torch._dynamo\nseen = []")
     project.write(
         "measure/m.py",
         """

@@ -31,7 +31,8 @@ def test_a_project_overrides_the_theme_file_by_file(project):
     assert "A Mine 2026-01-01" in project.text()
 
 
-def test_stills_are_drawn_shared_replaced_and_never_outdated(project, tmp_path, with_chrome):
+def test_stills_are_drawn_shared_replaced_and_never_outdated(project, tmp_path, chromium_path):
+    with_chrome = {"BROWSER_PATH": chromium_path}  # the whole browser, as authors have it
     project.script("m", "{'rows': [{'x': 1, 'y': 2}, {'x': 2, 'y': 4}]}")
     project.write("content/a.md", CHART % "line")
     project.build(env=with_chrome)

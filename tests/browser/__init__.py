@@ -1,0 +1,1 @@
+"""Pages as readers meet them in Chromium. It is a package so that its tests share one browser."""
