@@ -20,7 +20,7 @@ endif
 reproduce: .venv/has-measure
 	$(BIN)/python build.py reproduce $(NAMES)
 
-test: bytecode chromium
+test: bytecode chromium-shell
 	$(BIN)/pytest -q -n auto --dist worksteal -m 'not long'
 
 test-long: bytecode strace
@@ -73,6 +73,12 @@ chromium: .venv/has-test
 	@[ -n "$$CHROMIUM" ] || command -v chromium >/dev/null || command -v google-chrome >/dev/null \
 	|| { $(APT_INSTALL) chromium; } \
 	|| $(BIN)/playwright install chromium
+
+# The tests pass without it, but take a tenth longer.
+.PHONY: chromium-shell
+chromium-shell: chromium
+	@[ -n "$$CHROMIUM" ] || command -v chromium-headless-shell >/dev/null \
+	|| { $(APT_INSTALL) chromium-headless-shell; } || true
 
 .PHONY: strace
 strace:

@@ -5,6 +5,7 @@ from unittest import mock
 import pytest
 from filelock import FileLock
 
+from measurepress.cores import count_cores
 from warm_server import compile_templates_once
 from workspace import Workspace, our_site
 
@@ -13,6 +14,12 @@ os.environ["BROWSER_PATH"] = os.devnull + "/no-chrome"
 # Idle threads of torch and NumPy would otherwise spin, on the cores that the other workers need.
 os.environ.update(OMP_WAIT_POLICY="passive", OPENBLAS_THREAD_TIMEOUT="4")
 compile_templates_once()
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a browser or a clock."""
+    return count_cores() + 1
 
 
 @pytest.fixture(scope="session", autouse=True)

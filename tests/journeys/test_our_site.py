@@ -63,7 +63,8 @@ def test_a_missing_dependency_is_one_line(site):
     )
 
 
-def test_swapping_rope_and_alibi_fails_a_claim(site):
+def test_swapping_rope_and_alibi_fails_a_claim(site, ours):
+    shutil.copytree(ours.root / ".cache", site.root / ".cache")  # which spares the other articles
     store, swapped = Store(open_project(site.root)), {"RoPE": "ALiBi", "ALiBi": "RoPE"}
     runs = store.read("length").runs
     values = {(run.params["scheme"], run.params["seed"]): run.value for run in runs}

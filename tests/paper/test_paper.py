@@ -86,7 +86,8 @@ def compiled(project, body, paper=PAPER):
     return "".join("".join(page.get_textpage().get_text_range() for page in pages).split())
 
 
-def test_the_paper_shows_the_measured_numbers_and_then_the_new_ones(project, with_chrome):
+def test_the_paper_shows_the_measured_numbers_and_then_the_new_ones(project, chromium_path):
+    with_chrome = {"BROWSER_PATH": chromium_path}  # the whole browser, as authors have it
     project.write("pyproject.toml", '[tool.measurepress]\nexport = "paper/measured"')
     project.write("measure/trial.py", MEASUREMENT)
     project.write("content/trial.md", ARTICLE)
