@@ -7,6 +7,8 @@ import sys
 import tempfile
 from contextlib import ExitStack
 
+import pytest
+
 from measurepress import measuring
 from measurepress.measuring.running import launcher
 from measurepress.measuring.running.gpus import Gpus
@@ -60,6 +62,18 @@ def test_points_share_no_state_and_train_as_a_fresh_process_does(project):
     fresh = [sys.executable, "-Bc", "import m; print(m.measure(0)['loss'])"]
     loss = subprocess.check_output(fresh, cwd=project.root / "measure", env=os.environ | installed)
     assert {point["loss"] for point in points} == {float(loss)}
+
+
+@pytest.mark.parametrize(
+    ("seeding", "different"),
+    [("(own := torch.Generator()).seed()", 2), ("own = torch.manual_seed(7)", 1)],
+    ids=["by the system", "by choice"],
+)
+def test_a_library_that_seeds_torch_draws_as_in_a_fresh_process(project, seeding, different):
+    before = "import shared_library, torch\nSWEEP = {'k': [1, 2]}"
+    project.script("m", "{'n': torch.rand(1, generator=shared_library.own).item()}", before, "k")
+    project.build("-j1", env=library(project, f"import torch\n{seeding}"))
+    assert len({point["n"] for point in values(project)}) == different
 
 
 def test_a_library_is_imported_after_what_the_script_does_first(project):

@@ -106,6 +106,27 @@ def test_an_unwatched_program_depends_on_all_data_until_inputs_narrows_it(projec
     assert project.build() == ["m"]
 
 
+@pytest.mark.parametrize(
+    ("is_counted", "before"),
+    [
+        ("name.endswith('_done.json')", ["run_1_done.json"]),
+        ("name.startswith('run_')", ["run_1.json"]),
+        ("name.rpartition('.')[2] == 'json'", []),
+    ],
+)
+def test_files_at_the_top_that_are_only_counted(project, is_counted, before):
+    project.script("m", f"{{'n': sum({is_counted} for name in os.listdir())}}", "import os")
+    for name in before:
+        project.write(name, "")
+    project.build()
+    for name in ("notes.txt", "logo.png", "content/new.md"):
+        project.write(name, "")
+    assert project.build() == []
+    project.write("run_2_done.json", "")
+    project.build()
+    assert project.value("m") == {"n": len(before) + 1}
+
+
 def test_an_entry_of_inputs_that_matches_nothing_is_an_error(project):
     project.script("m", "{}", "INPUTS = ['data/*.cvs']")
     assert "measure/m.py:1: 'data/*.cvs' in INPUTS matches nothing" in project.fails("build")

@@ -259,3 +259,9 @@ def test_it_can_run_another_notebook_and_name_any_object(project):
     project.edit("content/a.ipynb", "{{ numpy.pi }}", "")
     assert project.build() == []
     assert f". https://a.org{project.root}2 3" in project.text()
+
+
+def test_a_notebook_that_is_killed_names_the_cell_that_was_running(project):
+    cells = [text("# A"), "import os", "x = 1", "os.kill(os.getpid(), 9)", "x = 2"]
+    project.write("content/a.ipynb", notebook(*cells))
+    assert re.search(r"a.ipynb: cell 4, line 1: .* was killed by signal 9", project.fails())

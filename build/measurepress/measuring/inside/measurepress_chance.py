@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+LARGEST_TYPED_SEED = 2**32  # those that the system gives torch have 53 bits or more
+
 
 class Generators:
     """Those that libraries made as they loaded, and left to the system to seed. A chosen seed stays."""
@@ -50,6 +52,16 @@ class Generators:
             generator.seed()
         for bits in self._of_numpy:
             bits.__init__()  # in place, since the generators that use it point into it
+
+
+def has_seeded_torch() -> bool:
+    """Whether a library did so as it loaded. Nothing tells if it chose the seed, or the system did."""
+    if not (torch := sys.modules.get("torch")):
+        return False
+    modules = (getattr(module, "__dict__", {}) for module in list(sys.modules.values()))
+    generators = (each for names in modules for each in names.values() if type(each) is torch.Generator)
+    seeds = {each.initial_seed() for each in generators} - {torch.Generator().initial_seed()}
+    return torch.initial_seed() < LARGEST_TYPED_SEED or bool(seeds - {torch.initial_seed()})
 
 
 def _entropy_of(source: Any) -> int | None:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import measurepress_notes as notes
-from measurepress_chance import Generators
+from measurepress_chance import Generators, has_seeded_torch
 from measurepress_disk import look_at
 from measurepress_opening import Opening
 from measurepress_tracer import paused
@@ -97,7 +97,7 @@ def _leave_operators_registered() -> None:
 def is_safe_to_fork() -> bool:
     """A thread does not survive a fork, and may hold a lock when it happens. Nor does CUDA."""
     torch = sys.modules.get("torch")
-    if torch and torch.cuda.is_initialized():
+    if (torch and torch.cuda.is_initialized()) or has_seeded_torch():
         return False
     if not (trial := os.fork()):  # OpenBLAS ends its threads at the first fork, and starts them when needed
         os._exit(0)

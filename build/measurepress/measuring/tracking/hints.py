@@ -78,6 +78,16 @@ class Hints:
         """Of the kinds of file that the run or its programs may pick from a folder, as by `*.csv`."""
         return {suffix.lower() for text in (*self.texts, *self._programs) for suffix in SUFFIX.findall(text)}
 
+    def suffixes_picked_from(self, names: Iterable[str]) -> set[str]:
+        """Of the files that the code may tell by a part of their name, such as `run_` or `json`."""
+        parts = {text for text in self.strings if len(text) > 1}
+        suffixes = {f".{text}" for text in parts if text.isalnum() and not places.may_be_data(f"a.{text}")}
+        for name in names:
+            ends = {end for cut in range(1, len(name)) for end in (name[:cut], name[cut:])}
+            if (ends - {os.path.splitext(name)[0]}) & parts:
+                suffixes.add(places.suffix_of(name))
+        return {suffix.lower() for suffix in suffixes if suffix}
+
     @cached_property
     def file_names(self) -> set[str]:
         """Those that the run or its programs give in full, and so did not have to search for."""
