@@ -74,7 +74,7 @@ chromium: .venv/has-test
 	|| { $(APT_INSTALL) chromium; } \
 	|| $(BIN)/playwright install chromium
 
-# The tests pass without it, but take a tenth longer.
+# The tests pass without it, but take longer.
 .PHONY: chromium-shell
 chromium-shell: chromium
 	@[ -n "$$CHROMIUM" ] || command -v chromium-headless-shell >/dev/null \

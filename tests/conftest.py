@@ -67,7 +67,7 @@ def chromium_path():
 
 @pytest.fixture(scope="session")
 def shell_path(chromium_path):
-    """Chromium without its windows and toolbars, where it is installed, opens a page in half the time."""
+    """Chromium without its windows and toolbars, where it is installed, opens pages sooner."""
     return os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or chromium_path
 
 

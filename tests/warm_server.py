@@ -60,7 +60,7 @@ def warm_up():
         Path(folder, "content").mkdir()
         for path, text in REHEARSAL.items():
             Path(folder, path).write_text(text)
-        assert main([], Path(folder)) == 0
+        assert main(["check"], Path(folder)) == 0  # a build would leave threads that looked for Chrome
     gc.freeze()
 
 

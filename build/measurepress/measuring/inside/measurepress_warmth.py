@@ -95,7 +95,10 @@ def _leave_operators_registered() -> None:
 
 
 def is_safe_to_fork() -> bool:
-    """A thread does not survive a fork, and may hold a lock when it happens. Nor does CUDA."""
+    """A thread does not survive a fork, and may hold a lock when it happens. Nor does CUDA.
+
+    And points must neither share what a library seeded by chance, nor lose a seed that it chose.
+    """
     torch = sys.modules.get("torch")
     if (torch and torch.cuda.is_initialized()) or has_seeded_torch():
         return False
