@@ -76,8 +76,12 @@ class Workspace:
         server = warm_start.Fork(command, self.root, dict(os.environ), [far_end, far_end])
         os.close(far_end)
         with open(output, encoding="utf-8") as lines:
+            opening = ""
+            while not (address := re.search(r"http://127.0.0.1:\d+/", opening)):
+                assert (line := lines.readline()), opening
+                opening += line
             try:
-                yield next(found[0] for line in lines if (found := re.search(r"http://127.0.0.1:\d+/", line)))
+                yield address[0]
             finally:
                 os.kill(server.pid, signal.SIGTERM)
                 printed = lines.read()

@@ -88,9 +88,8 @@ class Runner:
         if ending.status or not (work / "reply.json").exists():
             status = ending.status
             how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
-            line = (
-                job.script.declared["cells"][len(trace.cells) - 1]["line"] if trace.cells else job.script.line
-            )
+            begun = job.script.declared.get("cells", [])[: len(trace.cells)]
+            line = begun[-1]["line"] if begun else job.script.line
             problem = Problem(job.script.path, line, f"{job.title} {how} before it returned a result")
             return Outcome(inputs=inputs, problem=problem)
         reply = json.loads((work / "reply.json").read_bytes())

@@ -78,15 +78,15 @@ class Hints:
         """Of the kinds of file that the run or its programs may pick from a folder, as by `*.csv`."""
         return {suffix.lower() for text in (*self.texts, *self._programs) for suffix in SUFFIX.findall(text)}
 
-    def suffixes_picked_from(self, names: Iterable[str]) -> set[str]:
-        """Of the files that the code may tell by a part of their name, such as `run_` or `json`."""
-        parts = {text for text in self.strings if len(text) > 1}
-        suffixes = {f".{text}" for text in parts if text.isalnum() and not places.may_be_data(f"a.{text}")}
-        for name in names:
-            ends = {end for cut in range(1, len(name)) for end in (name[:cut], name[cut:])}
-            if (ends - {os.path.splitext(name)[0]}) & parts:
-                suffixes.add(places.suffix_of(name))
-        return {suffix.lower() for suffix in suffixes if suffix}
+    def suffixes_picked_from(self, names: list[str]) -> set[str]:
+        """Of the site's files that the code may tell by a part of their name, such as `run_` or `json`."""
+        # A name's stem, such as "build" beside build.py, is more likely a folder to skip.
+        whole = {text for name in names for text in (name, os.path.splitext(name)[0])}
+        parts = tuple(text for text in self.strings - whole if len(text) > 1)
+        picked = (name for name in names if name.startswith(parts) or name.endswith(parts))
+        not_yet_there = (f"a.{text}" for text in self.strings if text.isalnum())
+        sites_own = (name for name in (*picked, *not_yet_there) if not places.may_be_data(name))
+        return set(map(places.suffix_of, sites_own)) - {""}
 
     @cached_property
     def file_names(self) -> set[str]:

@@ -32,7 +32,7 @@ class Sifting:
         unnamed = (path for path in read if os.path.basename(path) not in run.hints.file_names)
         found = {places.suffix_of(path) for path in unnamed if not run.is_bookkeeping(path)}
         certain = (run.hints.suffixes | found) - {""}
-        names = (name for top in listed for name in run.fingerprints.listing(top))
+        names = [name for top in listed for name in run.fingerprints.listing(top)]
         self.suffixes = sorted(certain | run.hints.suffixes_picked_from(names))
         starts = tuple(top + os.sep for top in listed if certain or top == str(root))
         below = (folder for folder in run.listed if (folder + os.sep).startswith(starts))
