@@ -78,7 +78,8 @@ class Workspace:
         with open(output, encoding="utf-8") as lines:
             opening = ""
             while not (address := re.search(r"http://127.0.0.1:\d+/", opening)):
-                assert (line := lines.readline()), opening
+                line = lines.readline()
+                assert line, opening
                 opening += line
             try:
                 yield address[0]
