@@ -74,3 +74,9 @@ def shell_path(chromium_path):
 @pytest.fixture(scope="session")
 def with_chrome(shell_path):
     return {"BROWSER_PATH": shell_path}
+
+
+@pytest.fixture(scope="session")
+def with_whole_chrome(chromium_path):
+    """The browser as authors have it."""
+    return {"BROWSER_PATH": chromium_path}

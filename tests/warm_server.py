@@ -6,7 +6,6 @@ import importlib
 import json
 import os
 import pkgutil
-import resource
 import signal
 import socket
 import sys
@@ -82,7 +81,7 @@ def serve(requests):
             os.close(descriptor)
 
 
-def run_command(arguments, cwd, environment, limits, streams):
+def run_command(arguments, cwd, environment, streams):
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.alarm(600)
     os.chdir(cwd)
@@ -93,10 +92,6 @@ def run_command(arguments, cwd, environment, limits, streams):
         os.dup2(descriptor, number)
         os.close(descriptor)
     sys.stdout, sys.stderr = (open(number, "w", closefd=False) for number in (1, 2))  # noqa: SIM115
-    for kind, limit in limits:
-        if kind == resource.RLIMIT_AS:  # what the server has loaded is not the command's doing
-            limit += int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        resource.setrlimit(kind, (limit, limit))
     try:
         status = main(arguments)
     except SystemExit as leaving:

@@ -24,12 +24,12 @@ def can_run(environment):
 
 
 class Fork:
-    """A command that is under way. Its `limits` are those of `resource.setrlimit`, by their numbers."""
+    """A command that is under way."""
 
-    def __init__(self, arguments, cwd, environment, streams, limits=()):
+    def __init__(self, arguments, cwd, environment, streams):
         ours, theirs = socket.socketpair()
         with ours, theirs:
-            request = json.dumps([list(map(str, arguments)), str(cwd), environment, list(limits)])
+            request = json.dumps([list(map(str, arguments)), str(cwd), environment])
             socket.send_fds(_server()[0], [request.encode()], [theirs.fileno(), *streams])
             ours.settimeout(PATIENCE)
             self._answers = ours.makefile()
@@ -40,10 +40,10 @@ class Fork:
             return int(self._answers.read() or -signal.SIGKILL)
 
 
-def run(arguments, cwd, environment, limits):
+def run(arguments, cwd, environment):
     """Answers as subprocess.run does."""
     with tempfile.TemporaryFile("a+b") as out, tempfile.TemporaryFile("a+b") as err:
-        status = Fork(arguments, cwd, environment, [out.fileno(), err.fileno()], limits).wait()
+        status = Fork(arguments, cwd, environment, [out.fileno(), err.fileno()]).wait()
         texts = [os.pread(file.fileno(), file.seek(0, os.SEEK_END), 0).decode() for file in (out, err)]
     return subprocess.CompletedProcess(arguments, status, *texts)
 

@@ -33,12 +33,11 @@ class Workspace:
     def read(self, path):
         return (self.root / path).read_text(encoding="utf-8")
 
-    def run(self, *arguments, env=None, limits=(), **options):
+    def run(self, *arguments, env=None, **options):
         """Any option of subprocess.run, such as `check=False`, gives the command a new Python."""
         environment = {**os.environ, **(env or {})}
         if not options and warm_start.can_run(environment):
-            return warm_start.run(arguments, self.root, environment, limits)
-        assert not limits, "only a fork takes them"
+            return warm_start.run(arguments, self.root, environment)
         return subprocess.run(
             [*COMMAND, *arguments],
             cwd=self.root,

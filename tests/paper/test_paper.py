@@ -86,12 +86,11 @@ def compiled(project, body, paper=PAPER):
     return "".join("".join(page.get_textpage().get_text_range() for page in pages).split())
 
 
-def test_the_paper_shows_the_measured_numbers_and_then_the_new_ones(project, chromium_path):
-    with_chrome = {"BROWSER_PATH": chromium_path}  # the whole browser, as authors have it
+def test_the_paper_shows_the_measured_numbers_and_then_the_new_ones(project, with_whole_chrome):
     project.write("pyproject.toml", '[tool.measurepress]\nexport = "paper/measured"')
     project.write("measure/trial.py", MEASUREMENT)
     project.write("content/trial.md", ARTICLE)
-    project.ok("build", env=with_chrome)
+    project.ok("build", env=with_whole_chrome)
     text = compiled(project, BODY)
     for words in (
         "Againof0.125",
@@ -107,7 +106,7 @@ def test_the_paper_shows_the_measured_numbers_and_then_the_new_ones(project, chr
     assert "Onlyonthepage" not in text
 
     project.edit("measure/trial.py", "0.125", "0.375")
-    project.ok("build", env=with_chrome)
+    project.ok("build", env=with_whole_chrome)
     text = compiled(project, BODY)
     assert all(words in text for words in ("Againof0.375", "0.385±0.010", "Gained0.375inall"))
     assert "0.125" not in text and "0.135" not in text

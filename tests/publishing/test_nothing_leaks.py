@@ -135,13 +135,10 @@ def test_a_measured_string_stays_text_everywhere(project):
     assert entry.find("{*}title").text == entry.find("{*}summary").text == NASTY
 
 
-# CPU time rather than a stopwatch, so that a busy machine cannot fail the test.
-LIMITS = [(resource.RLIMIT_AS, 900_000_000), (resource.RLIMIT_CPU, 2)]
-
-
 def within_limits():
-    for kind, limit in LIMITS:
-        resource.setrlimit(kind, (limit, limit))
+    """CPU time rather than a stopwatch, so that a busy machine cannot fail the test."""
+    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+    resource.setrlimit(resource.RLIMIT_CPU, (2, 2))
 
 
 ALIASES = "\n".join(f"  a{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]" for i in range(12))
@@ -177,7 +174,7 @@ OVER_A_LIMIT = {
 def test_an_article_over_a_limit_is_refused_quickly(project, case):
     article, message = OVER_A_LIMIT[case]
     project.write("content/a.md", article)
-    errors = project.fails(limits=LIMITS)
+    errors = project.fails(preexec_fn=within_limits)
     assert errors.startswith("content/a.md:") and message in errors
 
 

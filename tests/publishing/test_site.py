@@ -31,11 +31,10 @@ def test_a_project_overrides_the_theme_file_by_file(project):
     assert "A Mine 2026-01-01" in project.text()
 
 
-def test_stills_are_drawn_shared_replaced_and_never_outdated(project, tmp_path, chromium_path):
-    with_chrome = {"BROWSER_PATH": chromium_path}  # the whole browser, as authors have it
+def test_stills_are_drawn_shared_replaced_and_never_outdated(project, tmp_path, with_whole_chrome):
     project.script("m", "{'rows': [{'x': 1, 'y': 2}, {'x': 2, 'y': 4}]}")
     project.write("content/a.md", CHART % "line")
-    project.build(env=with_chrome)
+    project.build(env=with_whole_chrome)
     stills = project.snapshot("content/.stills")
     pictures = [name for name in stills if name.endswith(".svg")]
     assert len(pictures) == 2 and all(b"prefers-color-scheme" in stills[name] for name in pictures)
@@ -50,7 +49,7 @@ def test_stills_are_drawn_shared_replaced_and_never_outdated(project, tmp_path, 
     assert not list(editor.root.glob("content/.stills/*.svg"))
 
     again = project.clone(tmp_path / "again", ".stills")
-    again.build(env=with_chrome)
+    again.build(env=with_whole_chrome)
     assert again.snapshot("content/.stills") == stills
 
 
